@@ -1,0 +1,1 @@
+"""What visitors photograph and say at your attractions."""

@@ -1,0 +1,82 @@
+"""What an import yields. Dates are ISO to the precision known: 2024, 2024-05 or 2024-05-31."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Source = Literal["visitor", "official"]
+
+
+@dataclass(frozen=True)
+class Image:
+    """A photo file's content, upright and without EXIF."""
+
+    width: int
+    height: int
+    preview: bytes
+    thumbnail: bytes
+    date: str | None
+
+
+@dataclass(frozen=True)
+class Photo:
+    hash: str
+    attraction: str
+    file: str
+    source: Source
+    image: Image | None  # None when the workspace already holds this content
+    date: str | None = None  # from a metadata table; it beats the image's own date
+    visitor: str | None = None
+    origin: str | None = None
+    trip_type: str | None = None
+    link: str | None = None
+    credit: str | None = None
+    licence: str | None = None
+    review: str | None = None  # the id or link of the review that it came with
+
+
+@dataclass(frozen=True)
+class PhotoDetails:
+    """A row of a metadata or annotation table about a photo of an earlier import."""
+
+    table: str
+    row: int
+    file: str
+    attraction: str | None = None
+    source: Source | None = None
+    date: str | None = None
+    visitor: str | None = None
+    origin: str | None = None
+    trip_type: str | None = None
+    link: str | None = None
+    credit: str | None = None
+    licence: str | None = None
+    review: str | None = None
+    annotations: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Review:
+    key: str  # equal for the same review in overlapping exports
+    attraction: str
+    file: str
+    text: str  # empty for a star-only review
+    title: str | None = None
+    rating: float | None = None  # 1 to 5
+    date: str | None = None
+    origin: str | None = None  # ISO 3166 alpha-2
+    language: str | None = None  # ISO 639-1
+    trip_type: str | None = None
+    visitor: str | None = None  # a salted hash, never a name
+    external_id: str | None = None
+    link: str | None = None
+    photo_links: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    reason: str
+    row: int | None = None  # None when the whole file was skipped
+
+
+Record = Photo | PhotoDetails | Review | Skipped

@@ -1,0 +1,1 @@
+"""What visitors say: topics, sentiment, aspects and related words."""
