@@ -1,0 +1,1 @@
+"""Pretrained models behind small protocols, and the one inference runtime they share."""

@@ -1,0 +1,117 @@
+"""The one inference runtime: 8-bit ONNX Runtime on the CPU, torch on a GPU."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import numpy as np
+from filelock import FileLock
+
+from tdi_core.encoders import hub
+from tdi_core.encoders.spec import ModelSpec
+from tdi_core.errors import ModelUnavailableError
+from tdi_core.progress import Progress, silent
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Runner(Protocol):
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]: ...
+
+
+class CpuRunner:
+    """One thread a call: running several calls at once uses cores better than splitting one."""
+
+    def __init__(self, spec: ModelSpec) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self.session = onnxruntime.InferenceSession(
+            spec.folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+        self.one_at_a_time = self.session.get_inputs()[0].shape[0] == 1
+
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
+        parts = np.split(batch, len(batch)) if self.one_at_a_time else [batch]
+        outputs = [self.session.run(None, {"input": part}) for part in parts]
+        return [np.concatenate(output) for output in zip(*outputs, strict=True)]
+
+
+class TorchRunner:
+    """Half precision on a GPU; on the CPU, the float model that the fast paths are held to."""
+
+    def __init__(self, spec: ModelSpec, device: str) -> None:
+        from tdi_core.encoders.networks import load_network
+
+        self.device = device
+        self.network = load_network(spec, hub.download(spec.name)).to(device)
+
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
+        import torch
+
+        with torch.inference_mode(), torch.autocast("cuda", enabled=self.device == "cuda"):
+            outputs = self.network(torch.from_numpy(batch).to(self.device))
+        return [output.float().cpu().numpy() for output in outputs]
+
+
+@cache
+def has_gpu() -> bool:
+    if shutil.which("nvidia-smi") is None:  # spares everyone else the seconds that importing torch takes
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available())
+
+
+def prepare(spec: ModelSpec, progress: Progress = silent) -> Path:
+    """The folder of the model's converted copy, downloading and converting on first use."""
+    folder = spec.folder
+    if folder.exists():
+        return folder
+    source = hub.download(spec.name)
+    step = f"Preparing {Path(spec.name).name} (first use only)"
+    progress(step, 0, 1)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        if not folder.exists():
+            target = Path(scratch, "model")
+            target.mkdir()
+            arguments = [spec.kind, str(source), str(spec.size), str(target)]
+            command = [sys.executable, "-m", "tdi_core.encoders.convert", *arguments]
+            done = subprocess.run(command, capture_output=True, text=True)
+            if done.returncode:
+                reason = done.stderr.strip().rpartition("\n")[2] or "it ran out of memory"
+                raise ModelUnavailableError(f"Could not prepare {spec.name} as a {spec.kind} model: {reason}")
+            target.rename(folder)
+    progress(step, 1, 1)
+    return folder
+
+
+def load(spec: ModelSpec, progress: Progress = silent) -> Runner:
+    prepare(spec, progress)
+    return TorchRunner(spec, "cuda") if has_gpu() else CpuRunner(spec)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results in order, from a thread a core, with only a few items in flight."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with ThreadPoolExecutor(cores) as pool:
+        flying: deque[Future[Result]] = deque()
+        for item in items:
+            flying.append(pool.submit(work, item))
+            if len(flying) > cores:
+                yield flying.popleft().result()
+        while flying:
+            yield flying.popleft().result()

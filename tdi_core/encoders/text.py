@@ -1,0 +1,52 @@
+"""Texts to vectors."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from tdi_core.encoders import runtime
+from tdi_core.encoders.spec import ModelSpec
+from tdi_core.progress import Progress, silent
+from tdi_core.vectors import unit
+
+BATCH_TOKENS = 256  # a batch's activations stay in a core's cache
+
+
+class TextEncoder:
+    def __init__(self, spec: ModelSpec, progress: Progress = silent) -> None:
+        self.spec = spec
+        self.run = runtime.load(spec, progress)
+        self.tokenizer = Tokenizer.from_file(str(spec.folder / "tokenizer.json"))
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        """A unit vector a text: the mean of its tokens' vectors, or a caption model's own summary."""
+        return unit(self.map(texts, lambda output: output.mean(1) if output.ndim == 3 else output, progress))
+
+    def map(
+        self, texts: Sequence[str], reduce: Callable[[np.ndarray], np.ndarray], progress: Progress = silent
+    ) -> np.ndarray:
+        """A row a text, where `reduce` makes the rows from a batch's (texts, tokens, channels).
+
+        A batch holds texts of one length. Nothing is padded, so no text's result depends on the others.
+        """
+        distinct = list(dict.fromkeys(texts))
+        ids = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(distinct)]
+        by_length = defaultdict(list)
+        for index, tokens in enumerate(ids):
+            by_length[len(tokens)].append(index)
+        batches = [
+            batch
+            for length, group in by_length.items()
+            for batch in np.array_split(group, min(len(group), 1 + len(group) * length // BATCH_TOKENS))
+        ]
+
+        def work(batch: np.ndarray) -> np.ndarray:
+            return reduce(self.run(np.array([ids[index] for index in batch]))[0])
+
+        rows: dict[str, np.ndarray] = {}
+        for batch, results in zip(batches, runtime.in_parallel(work, batches), strict=True):
+            rows.update(zip((distinct[index] for index in batch), results, strict=True))
+            progress("Reading text", len(rows), len(distinct))
+        return np.array([rows[text] for text in texts])

@@ -1,0 +1,27 @@
+"""Arithmetic on rows of vectors that every stage needs."""
+
+import numpy as np
+
+BLOCK = 4_000_000  # similarities held at once
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    vectors = np.asarray(vectors, np.float32)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def top(scores: np.ndarray, count: int) -> np.ndarray:
+    """The places of the highest scores along the last axis, best first."""
+    count = min(count, scores.shape[-1])
+    best = np.argpartition(-scores, count - 1, axis=-1)[..., :count]
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, -1), kind="stable"), -1)
+
+
+def nearest(queries: np.ndarray, known: np.ndarray, count: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """For each query, the rows of its most similar known vectors and the similarities, best first."""
+    rows, similarities = [], []
+    for block in np.array_split(queries, 1 + len(queries) * len(known) // BLOCK):
+        scores = block @ known.T
+        rows.append(top(scores, count))
+        similarities.append(np.take_along_axis(scores, rows[-1], 1))
+    return np.concatenate(rows), np.concatenate(similarities)
