@@ -47,7 +47,7 @@ def guess_columns(table: Table, chosen: Mapping[str, str]) -> Guess:
     samples = {header: _sample(cells) for header, cells in table.columns.items()}
     fixed = {field: found for field, name in chosen.items() if name and (found := find_header(table, name))}
     off = {field for field, name in chosen.items() if not name}
-    names = NAMES | {field: [] for field in off}
+    names = {field: [] if field in off else NAMES[field] for field in FIELDS}
     for signs, fields in EXPORTS.values():
         if set(folded(signs)) <= set(map(fold, samples)):
             names = names | {field: folded(headers) for field, headers in fields.items() if field not in off}

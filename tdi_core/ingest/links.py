@@ -1,4 +1,4 @@
-"""Downloads the photos that reviews link to. A link is a stranger's text, so it may only lead to public hosts."""
+"""The photos that reviews link to. A link is a stranger's text, so it may only lead to public hosts."""
 
 import ipaddress
 import socket
@@ -31,7 +31,7 @@ def download(
 ) -> Iterator[Photo | Skipped]:
     """One record for each new link. A photo takes its review's attraction, date, visitor and origin."""
     wanted = {link: review for review in reviews for link in review.photo_links if link not in known_links}
-    # No proxy, which would look the host up again; no reuse of a connection that was verified for another host.
+    # No proxy, which would look the host up again; no reuse of a connection made for another host.
     with httpx.Client(
         transport=transport,
         trust_env=False,

@@ -3,7 +3,6 @@
 import functools
 import gettext
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 from tdi_core.ingest.cells import fold
@@ -14,7 +13,7 @@ LONGEST = 120
 FEDERAL = ("US", "CA", "AU", "GB", "CN", "IN")
 # Everyday names that neither ISO 3166 nor CLDR has.
 ALIASES = {
-    "US": "usa|us|america|nyc|new york city|washington dc|미국",
+    "US": "usa|us|nyc|new york city|washington dc|미국",
     "GB": "uk|great britain|britain|england|scotland|wales|northern ireland",
     "CA": "newfoundland|pei",
     "AU": "nsw|qld",
@@ -32,7 +31,12 @@ ALIASES = {
     "MO": "macau|澳门|中国澳门|macau china",
     "TW": "中国台湾",
 }
-GEORGIAN_CITIES = {"tbilisi", "batumi", "kutaisi", "rustavi"}
+# Places that end like a state of the US or Canada.
+LOOKALIKES = {
+    "GE": "tbilisi georgia|batumi georgia|kutaisi georgia|rustavi georgia",
+    "BR": "belem pa|campo grande ms|cuiaba mt|florianopolis sc|maceio al|recife pe|sao luis ma|curitiba pr",
+    "AU": "darwin nt|fremantle wa|perth wa",
+}
 
 
 def parse_origins(cells: Iterable[str]) -> dict[str, str | None]:
@@ -44,47 +48,52 @@ def parse_origins(cells: Iterable[str]) -> dict[str, str | None]:
     if not any(parts.values()):
         return dict.fromkeys(parts)
     countries, states = _codes()
-    lean: Counter[bool] = Counter()  # towards states, counted apart for codes alone and codes after a town
-    for names in filter(None, parts.values()):
-        lean[len(names) > 1] += (names[-1].upper() in states) - (names[-1].upper() in countries)
-    return {
-        cell: _country(names, prefer_state=lean[len(names) > 1] > (-1 if len(names) > 1 else 0))
-        for cell, names in parts.items()
-    }
+    codes = [names[-1].upper() for names in parts.values() if names]
+    lean = sum((code in states) - (code in countries) for code in codes if len(code) == 2)
+    towns = sum(len(names) > 1 for names in parts.values())
+    # People who name their town are not picking from a list of countries.
+    free_text = 4 * towns > len(parts) and lean >= 0
+    return {cell: _country(names, lean, free_text) if names else None for cell, names in parts.items()}
 
 
 def _parts(cell: str) -> list[str]:
     return [part.strip() for part in re.split(r"[,，、/()]| - ", cell[:LONGEST]) if fold(part)]
 
 
-def _country(parts: list[str], prefer_state: bool) -> str | None:
-    if not parts:
-        return None
+def _country(parts: list[str], lean: int, free_text: bool) -> str | None:
+    """`lean` is above zero in a column whose codes are mostly states', and below for countries'."""
     keys = [fold(re.sub(r"(?i)^the ", "", part)) for part in parts]
-    if keys[-1] == "georgia" and len(keys) > 1:
-        return "GE" if keys[0] in GEORGIAN_CITIES else "US"
     names, (countries, states), code = _names(), _codes(), keys[-1].upper()
-    if code in states and (prefer_state or code not in countries):
-        return states[code]
+    after_town = len(keys) > 1
+    if after_town and (whole := names.get("".join(keys))):
+        return whole
+    if code == "GEORGIA":
+        return "US" if after_town else None if free_text else "GE"
+    if code in states and (after_town or states[code] != "BR"):
+        usual = states[code] != "BR" and (after_town or free_text)
+        if code not in countries or lean > 0 or (lean == 0 and usual):
+            return states[code]
     if code in countries and (len(code) == 2 or parts[-1].isupper()):  # "Can" and "Mar" are words too
         return countries[code]
     # "Toronto Canada": the last words of a cell without commas.
     words = parts[-1].split()
     endings = [fold("".join(words[start:])) for start in range(1, len(words))]
-    candidates = ["".join(keys), *reversed(keys[1:] or keys), *(end for end in endings if len(end) > 1)]
+    candidates = [*reversed(keys[1:] or keys), *(end for end in endings if len(end) > 1)]
     return next((names[key] for key in candidates if key in names), None)
 
 
 @functools.cache
 def _codes() -> tuple[dict[str, str], dict[str, str]]:
-    """The country for each country code, and for each postal code of a US state or Canadian province."""
+    """The country for each country code, and for each state code of Brazil, Canada and the US."""
     import pycountry
 
     countries = {code: one.alpha_2 for one in pycountry.countries for code in (one.alpha_2, one.alpha_3)}
     states = {
-        one.code[3:]: one.country_code for one in pycountry.subdivisions if one.code[:2] in ("US", "CA")
+        state.code[3:]: country
+        for country in ("BR", "CA", "US")
+        for state in pycountry.subdivisions.get(country_code=country)
     }
-    return countries, {code: country for code, country in states.items() if code != "PR"}
+    return countries, states | {"PR": "PR"}
 
 
 @functools.cache
@@ -110,5 +119,6 @@ def _names() -> dict[str, str]:
             getattr(one, kind, one.name): one.alpha_2 for kind in ("name", "common_name", "official_name")
         }
     names |= {name.replace("&", "and").replace("St.", "Saint"): code for name, code in names.items()}
-    names |= {name: code for code, aliases in ALIASES.items() for name in aliases.split("|")}
+    for code, aliases in (*ALIASES.items(), *LOOKALIKES.items()):
+        names |= dict.fromkeys(aliases.split("|"), code)
     return {fold(name): code for name, code in names.items()}
