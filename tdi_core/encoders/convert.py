@@ -16,17 +16,21 @@ from tdi_core.encoders.spec import ModelSpec
 from tdi_core.vectors import unit
 
 LEAST_COSINE = 0.98
+WORDS = "words.bin"
 
 
-class HalfEmbedding(torch.nn.Module):
-    """A multilingual word table is most of its model, and 16 bits halve it at no cost in accuracy."""
+class WordTable(torch.nn.Module):
+    """A stand-in for a text model's word table, holding only the rows that the probes use.
 
-    def __init__(self, table: torch.Tensor) -> None:
+    The whole table is most of a multilingual model, and exporting it would take gigabytes of memory.
+    """
+
+    def __init__(self, rows: torch.Tensor) -> None:
         super().__init__()
-        self.register_buffer("table", table.detach().half())
+        self.register_buffer("word_table", rows.half())
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.embedding(ids, self.table).float()
+        return torch.nn.functional.embedding(ids, self.word_table).float()
 
 
 def convert(spec: ModelSpec, source: Path, target: Path) -> None:
@@ -40,8 +44,12 @@ def convert(spec: ModelSpec, source: Path, target: Path) -> None:
     cosines = [unit(a.ravel()) @ unit(b.ravel()) for a, b in zip(actual, expected, strict=True)]
     if not np.mean(cosines) >= LEAST_COSINE:
         model = onnx.load(path)
-    # Weights in a file of their own are mapped, not read, so unused rows of a word table cost no memory.
-    onnx.save(model, path, save_as_external_data=True, location="weights.bin")
+    for tensor in model.graph.initializer:
+        if tensor.name.endswith("word_table"):  # an outside file is mapped, so unused rows cost no memory
+            tensor.dims[0] = (target / WORDS).stat().st_size // (2 * tensor.dims[1])
+            onnx.external_data_helper.set_external_data(tensor, WORDS)
+            tensor.ClearField("raw_data")
+    path.write_bytes(model.SerializeToString())
 
 
 def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -55,7 +63,12 @@ def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray]
         probes = [np.array([tokenizer.encode(text).ids]) for text in networks.PROBE_TEXTS]
         words = network.model.get_input_embeddings()
         name = next(name for name, module in network.named_modules() if module is words)
-        network.set_submodule(name, HalfEmbedding(words.weight))
+        table = words.weight.detach()
+        table.half().numpy().tofile(path.with_name(WORDS))
+        used = np.unique(np.hstack(probes))
+        network.set_submodule(name, WordTable(table[used]))
+        probes = [np.searchsorted(used, probe) for probe in probes]
+        del words, table, tokenizer
     axes: dict[str, Any] = {"input": {0: "texts", 1: "tokens"}} if spec.kind == "sentence" else {}
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         expected = [network(torch.from_numpy(probe))[0].numpy() for probe in probes[1::2]]

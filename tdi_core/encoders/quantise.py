@@ -2,7 +2,7 @@
 
 ONNX Runtime's own dynamic quantiser uses one scale for a whole batch. A few huge activations then wreck
 SigLIP (cosine 0.71), and a result depends on its neighbours in the batch. Here each token gets its own
-scale, after the largest channels have been moved into the weights (SmoothQuant).
+scale, after each channel is centred and half of its spread is moved into the weights (as in SmoothQuant).
 """
 
 from collections import defaultdict
@@ -13,9 +13,12 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
+from tdi_core.vectors import unit
+
 # Processors without VNNI add pairs of products in 16 bits, which 8-bit weights would overflow.
 WEIGHT_STEPS = 63
-SMOOTHING = 0.5
+SMOOTHING = 0.5  # SigLIP's cosine to its float model: 0.994 here, 0.991 at 0.35
+FLOOR = 0.5  # of the mean spread, for channels that the probes leave quiet
 
 
 def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
@@ -26,7 +29,7 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in weights and len(weights[node.input[1]].dims) == 2:
             layers[node.input[0]].append(node)
-    peaks = _channel_peaks(model, list(layers), probes)
+    statistics = _channel_statistics(model, list(layers), probes)
 
     def constant(name: str, value: np.ndarray) -> str:
         graph.initializer.append(numpy_helper.from_array(value, name))
@@ -35,13 +38,17 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
     step = constant("int8/step", np.array(1 / 127, np.float32))
     zero = constant("int8/zero", np.array(128, np.uint8))
     last_axis = constant("int8/last_axis", np.array([-1]))
-    rewritten = {}
+    biases = {  # the Add after a layer, which then takes the centre's share of the result too
+        node.input[1]: node for node in graph.node if node.op_type == "Add" and node.input[0] in weights
+    }
+    rewritten: dict[str, list[onnx.NodeProto]] = {}
     for x, nodes in layers.items():
         matrices = [numpy_helper.to_array(weights[node.input[1]]) for node in nodes]
-        weight_peaks = np.abs(np.hstack(matrices)).max(1)
-        shift = (peaks[x] + 1e-3) ** SMOOTHING / (weight_peaks + 1e-3) ** (1 - SMOOTHING)
+        centre, spread = statistics[x]
+        shift = spread**SMOOTHING / (np.abs(np.hstack(matrices)).max(1) + 1e-3) ** (1 - SMOOTHING)
         shared = [
-            helper.make_node("Mul", [x, constant(f"{x}/shift", 1 / shift)], [f"{x}/smooth"]),
+            helper.make_node("Sub", [x, constant(f"{x}/centre", centre)], [f"{x}/centred"]),
+            helper.make_node("Mul", [f"{x}/centred", constant(f"{x}/shift", 1 / shift)], [f"{x}/smooth"]),
             helper.make_node("Abs", [f"{x}/smooth"], [f"{x}/size"]),
             helper.make_node("ReduceMax", [f"{x}/size", last_axis], [f"{x}/peak"]),
             helper.make_node("Div", [f"{x}/smooth", f"{x}/peak"], [f"{x}/unit"]),
@@ -49,6 +56,10 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
         ]
         for node, matrix in zip(nodes, matrices, strict=True):
             y = node.output[0]
+            offset, result = centre @ matrix, y
+            if bias := biases.get(y):
+                offset, result = offset + numpy_helper.to_array(weights[bias.input[0]]), bias.output[0]
+                rewritten[result] = []
             matrix = matrix * shift[:, None]
             scale = np.abs(matrix).max(0) / WEIGHT_STEPS + 1e-12
             integers = constant(f"{y}/weights", np.rint(matrix / scale).astype(np.int8))
@@ -56,7 +67,8 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
             rewritten[y] = [
                 *(shared if node is nodes[0] else []),
                 helper.make_node("MatMulIntegerToFloat", inputs, [f"{y}/scaled"], domain="com.microsoft"),
-                helper.make_node("Mul", [f"{y}/scaled", f"{x}/peak"], [y]),
+                helper.make_node("Mul", [f"{y}/scaled", f"{x}/peak"], [f"{y}/centred"]),
+                helper.make_node("Add", [f"{y}/centred", constant(f"{y}/offset", offset)], [result]),
             ]
     nodes = [new for node in graph.node for new in rewritten.get(node.output[0], [node])]
     graph.ClearField("node")
@@ -68,10 +80,10 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
-def _channel_peaks(
+def _channel_statistics(
     model: onnx.ModelProto, names: list[str], probes: Sequence[np.ndarray]
-) -> dict[str, np.ndarray]:
-    """The largest size that each channel of the named tensors reaches on the probes."""
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """The centre and the spread of each channel of the named tensors, on the probes."""
     if not names:
         return {}
     outputs = len(model.graph.output)
@@ -80,8 +92,12 @@ def _channel_peaks(
     options.add_session_config_entry("session.disable_prepacking", "1")  # saves a copy of the weights
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     del model.graph.output[outputs:]
-    runs = [
-        [np.abs(x).reshape(-1, x.shape[-1]).max(0) for x in session.run(names, {"input": probe})]
-        for probe in probes
-    ]
-    return {name: np.max(seen, axis=0) for name, seen in zip(names, zip(*runs, strict=True), strict=True)}
+    runs = [session.run(names, {"input": probe}) for probe in probes]
+    statistics = {}
+    for name, seen in zip(names, zip(*runs, strict=True), strict=True):
+        tokens = np.concatenate([x.reshape(-1, x.shape[-1]) for x in seen])
+        centre = np.median(tokens, axis=0)
+        # Each token counts alike, as each has its own scale.
+        spread = np.sqrt((unit(tokens - centre) ** 2).mean(0))
+        statistics[name] = centre, spread + FLOOR * spread.mean() + 1e-6
+    return statistics
