@@ -1,0 +1,1 @@
+"""Draws the photos and writes the reviews of the bundled, fictional sample."""

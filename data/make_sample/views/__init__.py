@@ -1,0 +1,1 @@
+"""The recurring views, one module per attraction. Each view paints a whole canvas."""
