@@ -18,7 +18,7 @@ def to_text(data: bytes) -> str:
 
 def clean(cell: str) -> str:
     """A cell without padding; empty where it only marks a missing value."""
-    cell = unicodedata.normalize("NFC", UNPRINTABLE.sub("", cell)).strip()
+    cell = unicodedata.normalize("NFC", UNPRINTABLE.sub("", cell)).replace("\xa0", " ").strip()
     return "" if len(cell) < 8 and cell.lower() in MISSING else cell
 
 

@@ -11,7 +11,7 @@ from tdi_core.ingest.cells import fold
 from tdi_core.ingest.dates import parse_date
 from tdi_core.ingest.fields import EXPORTS, FIELDS, NAMES, PHOTO_ONLY, REVIEW_ONLY, folded
 from tdi_core.ingest.origins import parse_origins
-from tdi_core.ingest.ratings import read_rating
+from tdi_core.ingest.ratings import NUMBER, read_rating
 from tdi_core.ingest.tables import Table
 
 SAMPLE = 200
@@ -58,14 +58,7 @@ def guess_columns(table: Table, chosen: Mapping[str, str]) -> Guess:
         return Guess(about_photos)
 
     open_fields = [field for field in FIELDS if names[field] and field not in columns]
-    problem = _by_values(samples, columns, open_fields)
-    if (
-        not problem
-        and "text" not in columns
-        and not ("rating" in columns and _named(columns["rating"], names))
-    ):
-        problem = f"No column holds review text: pass --column text=HEADER with one of {listed(samples)}."
-    return Guess(columns, problem)
+    return Guess(columns, _by_values(samples, columns, open_fields) or _without_text(samples, columns, off))
 
 
 def _sample(cells: list[str]) -> list[str]:
@@ -82,6 +75,8 @@ def _by_name(
     free |= {fold(header): header for header in reversed(samples) if header not in fixed.values()}
     for field in FIELDS:
         found = [free[name] for name in names[field] if name in free and free[name] not in columns.values()]
+        if field == "text":  # "review" may hold the stars, and "reviews" a count
+            found = [header for header in found if not _mostly(NUMBER.fullmatch, samples[header], 0.9)]
         if found and field not in columns and field not in without:
             columns[field] = next((header for header in found if samples[header]), found[0])
     return columns
@@ -91,8 +86,16 @@ def stem(header: str) -> str:
     return fold(re.sub(r"\(.*\)|\d+", "", header))
 
 
-def _named(header: str, names: dict[str, list[str]]) -> bool:
-    return stem(header) in names["rating"]
+def _without_text(samples: dict[str, list[str]], columns: dict[str, str], off: set[str]) -> str | None:
+    """Ratings alone will do, as long as no column looks like the text that goes with them."""
+    if "text" in columns:
+        return None
+    unused = [header for header in samples if header not in columns.values()]
+    prose = [header for header in unused if "text" not in off and _are_texts(samples[header])]
+    if not prose and stem(columns.get("rating", "")) in NAMES["rating"]:
+        return None
+    candidates = listed(prose or samples)
+    return f"No column is known as the text: pass --column text=HEADER with one of {candidates}."
 
 
 def _is_photo_table(
@@ -144,7 +147,9 @@ def _mostly(test: Callable[[str], object], cells: list[str], share: float) -> bo
 def _are_ratings(cells: list[str]) -> bool:
     def fits(cell: str) -> bool:
         value, top = read_rating(cell) or (0, None)
-        bare = not re.search(r"[^\W\d]", cell) or re.search(r"(?i)star|bubble|별|星|分|점", cell)
+        bare = NUMBER.fullmatch(cell.strip("[]'\"").lower()) or re.search(
+            r"(?i)star|bubble|별|星|分|점", cell
+        )
         return bool(top or (bare and (1 <= value <= 5 or value in range(10, 51, 5))))
 
     counts_rows = len(cells) > 2 and all(
@@ -154,10 +159,15 @@ def _are_ratings(cells: list[str]) -> bool:
 
 
 def _are_dates(cells: list[str]) -> bool:
-    def fits(cell: str) -> bool:  # numbers are more often ids
-        return len(cell) < 50 and not cell.isdigit() and len(parse_date(cell, day_first=True) or "") > 4
+    def fits(cell: str) -> bool:  # a bare number is more often an id, unless it makes a recent day
+        date = parse_date(cell, day_first=True) or ""
+        return len(cell) < 50 and (
+            len(date) == 10 and "2005" < date < "2035" if cell.isdigit() else len(date) > 4
+        )
 
-    return _mostly(fits, cells, 0.4)  # the newest are often "2 weeks ago"
+    return _mostly(
+        fits, cells, 0.9 if _mostly(str.isdigit, cells, 0.5) else 0.4
+    )  # the newest may be "2 weeks ago"
 
 
 def _are_origins(cells: list[str]) -> bool:

@@ -131,7 +131,7 @@ class _Commons:
         if not on_wikimedia and (url.scheme, url.netloc) != (home.scheme, home.netloc):
             raise InputError("Commons gave no thumbnail of it on its own servers.")
         with self._get(url, web.UNCOMPRESSED) as response:
-            return web.with_content(photo, response, web.deadline())
+            return web.with_content(photo, response)
 
     def _members(self, category: str) -> Iterator[Json]:
         position: Json | None = {}

@@ -40,7 +40,7 @@ def read_details(
     """One record a photo: where a table has a row for each label, the rows are joined."""
     dates, origins, trip_types = values.dates(), values.origins(), values.trip_types()
     visitors, labels, captions = values.visitors(salt), values.joined("labels"), values.names("caption")
-    files, sources, attractions = values.cells("file"), values.cells("source"), values.names("attraction")
+    files, sources, attractions = values.cells("file"), values.cells("source"), values.attractions()
     links, credits, licences, reviews = map(values.names, ("link", "credit", "licence", "review"))
     photos: defaultdict[tuple[str, str], list[PhotoDetails]] = defaultdict(list)
     for row, number in enumerate(values.table.numbers):
@@ -67,35 +67,55 @@ def read_details(
         photos[details.file, attractions[row]].append(details)
     for rows in photos.values():
         annotations = tuple(dict.fromkeys(phrase for one in rows for phrase in one.annotations))
-        merged = {name: value for one in reversed(rows) for name, value in facts(one).items()}
+        merged = {name: value for one in reversed(rows) for name, value in _facts(one).items()}
         yield dataclasses.replace(rows[0], annotations=annotations, **merged)
 
 
-def facts(details: PhotoDetails) -> dict[str, Any]:
+def _facts(details: PhotoDetails) -> dict[str, Any]:
     """What a row states, under the names that Photo has for it."""
     return {name: value for name in FACTS if (value := getattr(details, name))}
 
 
-class PhotoIndex:
-    """Finds the photos of an import by any ending of their paths, whatever the letter case."""
+def match_details(
+    rows: list[tuple[Entry, PhotoDetails]], photos: Sequence[Entry], attraction: str | None
+) -> tuple[dict[Entry, dict[str, Any]], list[PhotoDetails | Skipped]]:
+    """What the rows of tables state about the photos of this import, and the records left for the caller."""
+    by_ending: defaultdict[str, list[Entry]] = defaultdict(list)
+    for photo in photos if rows else ():
+        for ending in _endings(photo.location):
+            by_ending[ending].append(photo)
+    matches = [(details, _find(by_ending, details, table)) for table, details in rows]
+    # Attractions may each have a "1.jpg": the row that names a photo's own folder is the one about it.
+    claimed = {photo for details, found in matches for photo in found if _agree(details, photo)}
+    stated: defaultdict[Entry, dict[str, Any]] = defaultdict(dict)
+    rest: list[PhotoDetails | Skipped] = []
+    for details, found in matches:
+        own = [photo for photo in found if _agree(details, photo)]
+        found = own or [photo for photo in found if not details.attraction or photo not in claimed]
+        if len(found) > 1:
+            reason = f'Several photos are called "{details.file}": put the folder before the name.'
+            rest.append(Skipped(details.table, reason, details.row))
+        elif found:
+            stated[found[0]] |= _facts(details)
+            if details.annotations:
+                place = stated[found[0]].get("attraction") or attraction or found[0].place
+                rest.append(dataclasses.replace(details, file=found[0].file, attraction=place))
+        else:
+            rest.append(details)
+    return stated, rest
 
-    def __init__(self, photos: Sequence[Entry]) -> None:
-        self._by_ending: defaultdict[str, list[Entry]] = defaultdict(list)
-        for photo in photos:
-            for ending in _endings(photo.location):
-                self._by_ending[ending].append(photo)
 
-    def find(self, details: PhotoDetails, table: Entry) -> list[Entry]:
-        """The photos that a row may mean: beside the table, else anywhere, else in a folder since moved."""
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(table.location), details.file))
-        moved = [ending for ending in _endings(details.file) if "/" in ending]
-        for ending in (_endings(beside)[0], _endings(details.file)[0], *moved):
-            if found := self._by_ending.get(ending):
-                named = [
-                    one for one in found if fold(one.folder or one.root) == fold(details.attraction or "")
-                ]
-                return named or found
-        return []
+def _find(by_ending: dict[str, list[Entry]], details: PhotoDetails, table: Entry) -> list[Entry]:
+    """The photos that a row may mean: beside the table, else any whose path ends so, in any letter case."""
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(table.location), details.file))
+    endings = _endings(details.file)
+    is_absolute = re.match(r"/|\w+:", details.file)  # and perhaps from another computer
+    tries = [_endings(beside)[0], *(endings if is_absolute else endings[:1])]
+    return next(filter(None, map(by_ending.get, tries)), [])
+
+
+def _agree(details: PhotoDetails, photo: Entry) -> bool:
+    return (details.attraction or "").casefold() == photo.place.casefold()
 
 
 def _endings(path: str) -> list[str]:

@@ -51,7 +51,8 @@ HEADERS = {
     "credit": "credit, photographer, artist, author",
     "licence": "licence, license",
     "review": "review, review id, review link, review url",
-    "labels": "labels, label, annotations, annotation, tags, tag, keywords, labelAnnotations description, "
+    "labels": "labels, label, labelAnnotations, "
+    "annotations, annotation, tags, tag, keywords, labelAnnotations description, "
     "responses labelAnnotations description, labels description, labels name, description",
     "caption": "caption, captions",
 }

@@ -42,6 +42,11 @@ class Entry:
         return PurePosixPath(self.file).suffix.lower()
 
     @property
+    def place(self) -> str:
+        """The attraction of a photo."""
+        return self.folder or self.root
+
+    @property
     def own_name(self) -> str:
         """The attraction of a review file that lies in no attraction's folder."""
         path = PurePosixPath(self.file)

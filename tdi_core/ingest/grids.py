@@ -8,8 +8,9 @@ import statistics
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 
+from tdi_core.errors import InputError
 from tdi_core.ingest import limits, zips
-from tdi_core.ingest.cells import fold
+from tdi_core.ingest.cells import clean, fold
 from tdi_core.ingest.fields import KNOWN
 
 Row = tuple[int, list[str]]
@@ -20,7 +21,9 @@ csv.field_size_limit(limits.TABLE_BYTES)  # an overlong text costs its own row, 
 
 
 def csv_rows(text: str) -> Iterator[Row]:
-    limits.check(text.count("\n"), 5 * limits.TABLE_ROWS, "lines", "split it")
+    if text.count("\n") > limits.TABLE_ROWS:  # counting takes a moment, parsing does not
+        limits.check(re.sub('"[^"]*"', "", text).count("\n") - 1, limits.TABLE_ROWS, "rows", "split it")
+    limits.check(max(map(text.count, SEPARATORS)), limits.TABLE_CELLS, "cells", "split it")
     lines = io.StringIO(text, newline=None).readlines()
     heads = {separator: _head(_split(lines[: 10 * HEAD], separator)) for separator in SEPARATORS}
     separator = max(SEPARATORS, key=lambda separator: _fit(heads[separator]))
@@ -60,15 +63,16 @@ def header_index(rows: Sequence[Row]) -> int:
 
 def is_data(cells: list[str]) -> bool:
     """Whether the would-be header is a first review: it has a rating or a date, and no known name."""
-    words = [cell for cell in cells if not re.fullmatch(r"(?i)\s*(unnamed: )?\d*\s*", cell)]
-    return bool(words) and _known(cells) < 2 and any(re.search(r"^\s*\d|\d{4}", cell) for cell in cells)
+    # Numbers alone, and "Unnamed: 0", are the headers that pandas makes up.
+    own = [cell for cell in map(clean, cells) if re.search(r"[^\W\d]{2}|\d{4}", cell.removeprefix("Unnamed"))]
+    return bool(own) and _known(cells) < 2 and any(re.search(r"^\s*\d|\d{4}", cell) for cell in cells)
 
 
 def _split(
     lines: list[str], separator: str, loose: Callable[[str], list[str]] | None = None
 ) -> Iterator[Row]:
     """Rows numbered as a spreadsheet shows them. A stray quote spoils its own line, not those after it."""
-    start, numbers = 0, itertools.count(1)
+    start, reread, numbers = 0, 0, itertools.count(1)
     while start < len(lines):
         first, rest = start, map(lines.__getitem__, range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
@@ -76,7 +80,10 @@ def _split(
             for cells in reader:
                 start = first + reader.line_num
                 yield next(numbers), cells
-        except csv.Error:
+        except csv.Error as error:
+            reread += first + reader.line_num - start
+            if reread > 10 * len(lines) + 1_000_000:  # or the time would grow with the square of the size
+                raise InputError("Its quotes do not pair up: save it again from a spreadsheet.") from error
             line, start = lines[start], start + 1
             cells = (
                 loose(line) if loose else next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -1,6 +1,7 @@
 """The language of a review, and the languages in which dates and places are understood."""
 
 import functools
+import unicodedata
 from typing import TYPE_CHECKING
 
 from tdi_core.ingest.cells import fold
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
 LANGUAGES = (
     "en es fr de it pt nl zh ja ko ru id ms th vi tr pl cs sk hu ro el sv da no fi uk bg hr sl ca ar he hi"
 )
-SAMPLE_LENGTH = 120  # enough to tell, and the time grows with it
-CONFIDENCE = 0.6
+# How many bytes to look at, and how sure to be. The time grows with the bytes, and a few usually do.
+LOOKS = ((64, 0.95), (300, 0.6))
 
 
 @functools.cache
@@ -29,7 +30,7 @@ def parse_language(cell: str) -> str | None:
     """The ISO 639-1 code of `ko-KR`, `zhCN`, `kor` or `Korean`."""
     import pycountry
 
-    name = cell.replace("_", "-").partition("-")[0]
+    name = unicodedata.normalize("NFKC", cell[:40]).replace("_", "-").partition("-")[0].strip(" .")
     if len(name) == 4 and name[:2].islower() and name[2:].isupper():
         name = name[:2]
     name = {"iw": "he", "in": "id"}.get(name, name)  # withdrawn codes that Google and Tripadvisor still use
@@ -43,8 +44,11 @@ def detect_language(text: str) -> str | None:
     """None when the text is too short to tell."""
     if not any(map(str.isalpha, text)):
         return None
-    code, probability = _identifier().classify(text[:SAMPLE_LENGTH])
-    return code if probability >= CONFIDENCE else None
+    for length, confidence in LOOKS:
+        code, probability = _identifier().classify(text.encode()[:length])
+        if probability >= confidence:
+            return code
+    return None
 
 
 @functools.cache
@@ -53,4 +57,5 @@ def _identifier() -> "LanguageIdentifier":
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages(LANGUAGES.split())
+    identifier.nb_ptc = identifier.nb_ptc.copy(order="C")  # it is read by row, and was left by column
     return identifier

@@ -41,7 +41,9 @@ def download(
     ) as client:
         for done, (link, review) in enumerate(wanted.items(), 1):
             try:
-                yield _follow(client, resolve, _photo(link, review))
+                with web.time_limit() as trace:
+                    photo = _follow(client, resolve, _photo(link, review), trace)
+                yield photo
             except web.FAILURES as error:
                 yield Skipped(link, web.reason(error))
             progress(STEP, done, len(wanted))
@@ -63,10 +65,9 @@ def _photo(link: str, review: Review) -> Photo:
     )
 
 
-def _follow(client: httpx.Client, resolve: Resolver, photo: Photo) -> Photo:
-    url, until = httpx.URL(photo.file), web.deadline()
+def _follow(client: httpx.Client, resolve: Resolver, photo: Photo, trace: object) -> Photo:
+    url = httpx.URL(photo.file)
     for _ in range(limits.REDIRECTS + 1):
-        web.check_time(until)
         if url.scheme not in ("http", "https") or not url.host:
             raise InputError("Only http and https links are downloaded.")
         host = url.raw_host.decode()
@@ -79,10 +80,10 @@ def _follow(client: httpx.Client, resolve: Resolver, photo: Photo) -> Photo:
             "GET",
             url.copy_with(host=found[0]),
             headers={"Host": url.netloc.decode()},
-            extensions={"sni_hostname": host},
+            extensions={"sni_hostname": host, "trace": trace},
         ) as response:
             if not response.has_redirect_location:
-                return web.with_content(photo, response, until)
+                return web.with_content(photo, response)
             url = url.join(response.headers["Location"])
     raise InputError(f"The link redirects more than {limits.REDIRECTS} times.")
 

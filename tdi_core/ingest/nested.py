@@ -12,16 +12,17 @@ from tdi_core.ingest.fields import KNOWN, NAMES
 from tdi_core.ingest.grids import cell_text
 
 Item = dict[str, str] | InputError  # the error stands for a line that could not be read
-REVIEW_LISTS = ("reviews", "reviewsdata", "userreviews")
+REVIEW_LISTS = ("reviews", "reviews_data", "user_reviews", "userreviews")
 TOO_DEEP = f"It is nested more than {limits.JSON_DEPTH} levels deep, which no review export is."
 
 
 def json_items(text: str) -> Iterator[Item]:
+    limits.check(text.count("{") + text.count("["), 10 * limits.TABLE_ROWS, "objects and lists", "split it")
     try:
         yield from _items(_load(text))
     except json.JSONDecodeError as error:
-        lines = [line for line in text.split("\n") if line.strip()]
-        if not lines or not all(re.fullmatch(r"\s*\{.*\}\s*", line) for line in lines[:1]):
+        lines = [line.strip() for line in re.split("[\r\n]", text) if line.strip()]
+        if lines and not (lines[0].startswith("{") and lines[0].endswith("}")):  # as JSON Lines would
             raise InputError(f"It is not valid JSON at line {error.lineno}: export it again.") from error
         for line in lines:
             try:
@@ -61,7 +62,7 @@ def _items(value: object, depth: int = 0) -> Iterator[dict[str, str]]:
         yield {"value": cell_text(value)}
     elif key := _wrapper(value, depth):
         about = {name: one for name, one in value.items() if isinstance(one, str)}
-        place = {f"place/{name}": one for name, one in about.items() if fold(key) in REVIEW_LISTS}
+        place = {f"place/{name}": one for name, one in about.items() if key.lower() in REVIEW_LISTS}
         for item in _items(value[key], depth + 1):
             yield place | item
     else:
@@ -73,9 +74,10 @@ def _items(value: object, depth: int = 0) -> Iterator[dict[str, str]]:
 
 def _wrapper(value: dict[str, object], depth: int) -> str | None:
     """The key under which an object holds the rows, unless it is a row itself."""
-    inner = [key for key, one in value.items() if _holds_objects(one)]
-    if listed := [key for key in inner if fold(key) in REVIEW_LISTS]:
-        return listed[0]
+    inner = [key for key, one in value.items() if _holds_objects(one) and fold(key) not in NAMES["labels"]]
+    for key, one in value.items():
+        if key.lower() in REVIEW_LISTS and (key in inner or one == []):
+            return key
     if depth > 1 or not inner:
         return None
     own = {fold(key) for key in value if key not in inner}

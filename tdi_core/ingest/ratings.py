@@ -11,7 +11,7 @@ LONGEST = 50
 SCALES = (5, 10, 50, 100)
 STRAY_SHARE = 0.02  # up to this share of a column may be typing errors without changing its scale
 WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?")
 SCALE_FIRST = re.compile("중|만점|段階|点満点|满分|滿分")  # "5개 중 4.0"
 
 

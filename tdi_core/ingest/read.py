@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import mimetypes
 import os
 from collections import deque
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -14,17 +13,18 @@ from tdi_core.errors import InputError
 from tdi_core.ingest import limits
 from tdi_core.ingest.columns import check_fields, find_header, guess_columns, listed
 from tdi_core.ingest.decode import decode
-from tdi_core.ingest.details import PhotoIndex, facts, read_details
+from tdi_core.ingest.details import match_details, read_details
 from tdi_core.ingest.files import Entry, walk
 from tdi_core.ingest.keys import content_hash
-from tdi_core.ingest.records import Photo, PhotoDetails, Record, Skipped, Source
+from tdi_core.ingest.records import Photo, PhotoDetails, Record, Review, Skipped, Source
 from tdi_core.ingest.reviews import read_reviews
 from tdi_core.ingest.tables import SUFFIXES, Table, read_tables
 from tdi_core.ingest.values import Values
 from tdi_core.progress import Progress, silent
 
 THREADS = min(4, os.cpu_count() or 1)
-NOT_SUPPORTED = "It is neither a photo nor a table (CSV, Excel, JSON or Parquet)."
+ROWS_A_REPORT = 1000
+VIDEOS = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")
 
 
 def read(
@@ -58,14 +58,14 @@ def read(
         rows: list[tuple[Entry, PhotoDetails]] = []
         for done, entry in enumerate(tables):
             progress("Reading tables", done, len(tables))
-            for record in _read_file(entry, chosen, attraction, salt):
+            for record in _read_file(entry, chosen, attraction, salt, progress):
                 if isinstance(record, PhotoDetails):
                     rows.append((entry, record))
                 else:
                     yield record
         if tables:
             progress("Reading tables", len(tables), len(tables))
-        stated, rest = _match(rows, photos)
+        stated, rest = match_details(rows, photos, attraction)
         for done, record in enumerate(_read_photos(photos, stated, attraction, source, known), 1):
             yield record
             progress("Reading photos", done, len(photos))
@@ -87,21 +87,29 @@ def _check_headers(tables: list[Entry], missing: set[str]) -> None:
         raise InputError(f'No table has a column "{min(missing)}": use one of {listed(seen)}.')
 
 
-def _read_file(entry: Entry, chosen: dict[str, str], attraction: str | None, salt: str) -> Iterator[Record]:
+def _read_file(
+    entry: Entry, chosen: dict[str, str], attraction: str | None, salt: str, progress: Progress
+) -> Iterator[Record]:
     try:
         tables = read_tables(entry.file, entry.read(limits.TABLE_BYTES))
     except InputError as error:
         yield Skipped(entry.file, str(error))
         return
     for table in tables:
-        sheet = f'Sheet "{table.sheet}": ' if table.sheet else ""
+        sheet, total = f'Sheet "{table.sheet}": ' if table.sheet else "", len(table.numbers)
         try:
-            for record in _read_table(entry, table, chosen, attraction, salt):
+            for done, record in enumerate(_read_table(entry, table, chosen, attraction, salt), 1):
                 yield (
-                    dataclasses.replace(record, reason=sheet + record.reason)
+                    Skipped(entry.file, sheet + record.reason, record.row)
                     if isinstance(record, Skipped)
                     else record
                 )
+                if (
+                    isinstance(record, Review)
+                    and total > ROWS_A_REPORT
+                    and (total - done) % ROWS_A_REPORT == 0
+                ):
+                    progress("Reading reviews", done, total)
         except InputError as error:
             yield Skipped(entry.file, f"{sheet}{error}")
 
@@ -116,31 +124,10 @@ def _read_table(
     if "file" in guess.columns:
         yield from read_details(values, entry.file, attraction, salt)
     else:
-        named = values.names("attraction")
+        named = values.attractions()
         fallback = entry.folder or ("" if any(named) else entry.own_name)
         yield from read_reviews(values, entry.file, [attraction or name or fallback for name in named], salt)
     yield from (Skipped(entry.file, reason, number) for number, reason in table.broken.items())
-
-
-def _match(
-    rows: list[tuple[Entry, PhotoDetails]], photos: list[Entry]
-) -> tuple[dict[Entry, dict[str, Any]], list[Record]]:
-    """What the rows state about the photos of this import, and the records left for the caller."""
-    index = PhotoIndex(photos if rows else [])
-    stated: dict[Entry, dict[str, Any]] = {}
-    rest: list[Record] = []
-    for table, details in rows:
-        found = index.find(details, table)
-        if len(found) > 1:
-            reason = f'{len(found)} photos are called "{details.file}": put the folder before the name.'
-            rest.append(Skipped(details.table, reason, details.row))
-        elif found:
-            stated.setdefault(found[0], {}).update(facts(details))
-            if details.annotations:
-                rest.append(dataclasses.replace(details, file=found[0].file))
-        else:
-            rest.append(details)
-    return stated, rest
 
 
 def _read_photos(
@@ -159,9 +146,7 @@ def _read_photos(
             except InputError as error:
                 pending.append(pool.submit(Skipped, entry.file, str(error)))
             else:
-                photo = Photo(
-                    content_hash(data), attraction or entry.folder or entry.root, entry.file, source, None
-                )
+                photo = Photo(content_hash(data), attraction or entry.place, entry.file, source, None)
                 photo = dataclasses.replace(photo, **stated.get(entry, {}))
                 pending.append(pool.submit(_with_image, photo, None if photo.hash in known else data))
             if len(pending) > 2 * THREADS:
@@ -170,12 +155,11 @@ def _read_photos(
 
 
 def _photo_bytes(entry: Entry) -> bytes:
-    """Extensions lie, so only a file that claims to be something else is refused unread."""
+    """Extensions lie, so whatever is not a table is tried as a photo."""
     if entry.suffix == ".zip":
         raise InputError("It is a zip inside a zip: unpack the outer one first.")
-    kind = mimetypes.guess_type(f"file{entry.suffix}")[0] or "image/"
-    if not kind.startswith(("image/", "application/octet-stream")):
-        raise InputError(NOT_SUPPORTED)
+    if entry.suffix in VIDEOS:
+        raise InputError("It is a video, and only photos and tables are read.")
     return entry.read(limits.PHOTO_BYTES)
 
 

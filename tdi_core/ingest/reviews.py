@@ -13,6 +13,7 @@ from tdi_core.ingest.values import Values
 
 SHORTEST_ID = 8  # shorter ids are often row numbers, which the next export gives to other reviews
 SHORT_TEXT_BYTES = 30  # "Great!" and "좋아요" are written by many people
+LOOPED_ROWS = 50
 LINK = re.compile(r"""https?://(?:(?!,\s*https?:)[^\s"'<>|;\]])+""")
 PROFILE = re.compile(r"(?i)/(profile|members?|users?|contrib)/")
 
@@ -24,6 +25,9 @@ def read_reviews(values: Values, file: str, attractions: list[str], salt: str) -
     texts, titles, languages = values.cells("text"), values.cells("title"), values.cells("language")
     ids, links, photos = values.cells("id"), values.cells("link"), values.joined("photo_links")
     own_ids, own_links = _identifying(ids, texts, dates), _identifying(links, texts, dates)
+    # A scraper that loops repeats long and short reviews alike.
+    long = [pair for pair in zip(texts, dates, strict=True) if not _is_short(pair[0])]
+    looped = len(long) - len(set(long)) > max(LOOPED_ROWS, len(long) / 10)
     alike: defaultdict[tuple[str, str], dict[object, int]] = defaultdict(dict)
 
     for row, number in enumerate(values.table.numbers):
@@ -40,7 +44,7 @@ def read_reviews(values: Values, file: str, attractions: list[str], salt: str) -
                 salt, visitors[row], one_line(text), title, ratings[row], dates[row], origins[row]
             )
             # Equal rows are one review scraped twice, unless their ids differ or anyone might write them.
-            common = not visitors[row] and len((text + title).encode()) < SHORT_TEXT_BYTES
+            common = not visitors[row] and not looped and _is_short(text + title)
             others = alike[attractions[row], content]
             key = salted(salt, content, others.setdefault(ids[row] or (common and number), len(others)))
         yield Review(
@@ -61,11 +65,17 @@ def read_reviews(values: Values, file: str, attractions: list[str], salt: str) -
         )
 
 
+def _is_short(text: str) -> bool:
+    return len(text.encode()) < SHORT_TEXT_BYTES
+
+
 def _problem(words: str, rating: float | None, attraction: str) -> str | None:
     if len(words) > limits.TEXT_LENGTH:
         return f"The text has {len(words):,} characters and the limit is {limits.TEXT_LENGTH:,}: shorten it."
     if not words and rating is None:
         return "The row has neither text nor a rating."
+    if words.lower() in ("total", "total:", "grand total"):
+        return "The row is a total."
     return None if attraction else "The row names no attraction: fill it in, or pass --attraction NAME."
 
 

@@ -66,7 +66,7 @@ def _from_rows(numbered: Iterable[grids.Row], sheet: str = "") -> Table:
             kept.append((number, cells + [""] * (width - len(cells))))
     columns: dict[str, list[str]] = {}
     for index, cell in enumerate(header):
-        name = one_line(clean(cell)) or f"column {index + 1}"
+        name = one_line(clean(cell))[:200] or f"column {index + 1}"
         name = f"{name} ({index + 1})" if name in columns else name
         columns[name] = [clean(cells[index]) for _, cells in kept]
     return Table(columns, [number for number, _ in kept], broken, sheet)
@@ -90,4 +90,5 @@ def _from_items(items: Iterable[nested.Item]) -> Table:
 
 def _check_size(height: int, width: int) -> None:
     limits.check(height, limits.TABLE_ROWS, "rows or more", "split it")
+    limits.check(width, limits.TABLE_COLUMNS, "columns or more", "remove those that you do not need")
     limits.check(height * width, limits.TABLE_CELLS, "cells or more", "split it")

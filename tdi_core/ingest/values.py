@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from tdi_core.errors import InputError
@@ -39,6 +40,12 @@ class Values:
     def names(self, field: str) -> list[str]:
         return list(map(one_line, self.cells(field)))
 
+    def attractions(self) -> list[str]:
+        """Spellings that differ only in letter case become the commonest of them."""
+        names = self.names("attraction")
+        usual = {name.casefold(): name for name, _ in reversed(Counter(names).most_common())}
+        return [usual[name.casefold()] for name in names]
+
     def joined(self, field: str) -> list[str]:
         """A field that may be spread over numbered columns, such as `photos/0` and `photos/1`."""
         name = stem(self.columns.get(field, ""))
@@ -62,7 +69,8 @@ class Values:
         """The date of the visit where a row has one, else the date of writing."""
         parts = map(functools.cache(join_date), self.cells("year"), self.cells("month"), self.cells("day"))
         found = [self._dates(field) for field in ("date", "date_dmy", "date_mdy", "written")]
-        return [next(filter(None, row), None) for row in zip(*found, parts, strict=True)]
+        found.insert(0 if "visit" in self.columns.get("month", "").lower() else len(found), list(parts))
+        return [next(filter(None, row), None) for row in zip(*found, strict=True)]
 
     def _dates(self, field: str) -> list[str | None]:
         day_first = True if "date_dmy" in self.columns else False if "date_mdy" in self.columns else None
@@ -88,5 +96,5 @@ class Values:
 
 
 def _trip_type(cell: str) -> str | None:
-    cell = cell.strip().lower()
+    cell = cell[:40].strip().lower()
     return next((name for name, words in TRIP_TYPES.items() if re.search(words, cell)), cell or None)
