@@ -18,7 +18,9 @@ def to_text(data: bytes) -> str:
 
 def clean(cell: str) -> str:
     """A cell without padding; empty where it only marks a missing value."""
-    cell = unicodedata.normalize("NFC", UNPRINTABLE.sub("", cell)).replace("\xa0", " ").strip()
+    if not cell.isprintable():
+        cell = UNPRINTABLE.sub("", cell).replace("\xa0", " ")
+    cell = unicodedata.normalize("NFC", cell).strip()
     return "" if len(cell) < 8 and cell.lower() in MISSING else cell
 
 
@@ -36,5 +38,5 @@ def review_text(cell: str) -> str:
     if "(Translated by Google)" in cell:
         before, _, after = cell.partition("(Translated by Google)")
         cell = before.strip() or after.rpartition("(Original)")[2]
-    cell = re.sub(r"(?i)<br ?/?>|\r\n?", "\n", cell)
+    cell = re.sub("<[Bb][Rr] ?/?>", "\n", cell).replace("\r\n", "\n")
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell).strip()

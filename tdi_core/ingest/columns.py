@@ -104,7 +104,8 @@ def _is_photo_table(
     if "file" in fixed or "text" in fixed or "file" not in photos:
         return "file" in fixed
     text = reviews.get("text", "")
-    has_reviews = text and text != photos.get("labels") and _mostly(_is_prose, samples[text], 0.5)
+    has_text = text and text != photos.get("labels")
+    has_reviews = has_text and ("rating" in reviews or _mostly(_is_prose, samples[text], 0.5))
     return not has_reviews and _mostly(PHOTO_NAME.fullmatch, samples[photos["file"]], 0.5)
 
 

@@ -12,6 +12,7 @@ from tdi_core.ingest.languages import locales
 
 LONGEST = 80
 TIME = re.compile(r"T?(?<!\d)\d\d?:\d\d(:\d\d)?([.,]\d+)?( ?(Z|UTC|GMT)?[+-]\d\d:?(\d\d)?)?")
+BETWEEN_WORDS = re.compile(r"[\s\d,./-]+ב?")  # Hebrew joins "in" to the month
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/._年년] ?(\d\d?)(?!\d)(?: ?[-/._月월] ?(\d\d?)(?!\d))?")
 YEAR_LAST = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)")
@@ -81,7 +82,7 @@ def _from_words(text: str) -> str | None:
         return None
     before, after = text[: year.start()], text[year.end() :]
     # Nearest the year first: "mar. 4 juin 2024" is a Tuesday in June.
-    words = [*reversed(re.split(r"[\s\d,./-]+", before)), *re.split(r"[\s\d,./-]+", after)]
+    words = [*reversed(BETWEEN_WORDS.split(before)), *BETWEEN_WORDS.split(after)]
     month = next(filter(None, (_months().get(fold(word)) for word in words if word)), None)
     days = re.findall(r"(?<!\d)\d\d?(?!\d)", before if before else after)
     return _iso(year[0], month, days[0] if month and len(days) == 1 else None)

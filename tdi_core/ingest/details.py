@@ -85,13 +85,21 @@ def match_details(
         for ending in _endings(photo.location):
             by_ending[ending].append(photo)
     matches = [(details, _find(by_ending, details, table)) for table, details in rows]
-    # Attractions may each have a "1.jpg": the row that names a photo's own folder is the one about it.
-    claimed = {photo for details, found in matches for photo in found if _agree(details, photo)}
+    # Attractions may each have a "1.jpg": a photo takes the rows of one attraction only.
+    claimed = {found[0]: one.attraction for one, found in matches if len(found) == 1 and one.attraction}
+    claimed |= {
+        photo: one.attraction
+        for one, found in matches
+        for photo in found
+        if one.attraction and _agree(one, photo)
+    }
     stated: defaultdict[Entry, dict[str, Any]] = defaultdict(dict)
     rest: list[PhotoDetails | Skipped] = []
     for details, found in matches:
         own = [photo for photo in found if _agree(details, photo)]
-        found = own or [photo for photo in found if not details.attraction or photo not in claimed]
+        found = own or [
+            one for one in found if details.attraction in (None, claimed.get(one, details.attraction))
+        ]
         if len(found) > 1:
             reason = f'Several photos are called "{details.file}": put the folder before the name.'
             rest.append(Skipped(details.table, reason, details.row))

@@ -7,7 +7,7 @@ HEADERS = {
     "attraction": "attraction, attraction name, placeInfo name, place name, place title, place attraction, "
     "location name, poi name, poi, business name, hotel name, branch, place, sight, venue, landmark, "
     "sehenswürdigkeit, lieu, lugar, atracción, attrazione, nama wisata, tempat wisata, 관광지, 관광지명, "
-    "장소, 景点, 景点名称, 景区, 観光地, 施設名",
+    "장소, 景点, 景点名称, 景区, 観光地, 施設名, park, museum",
     "text": "text, review text, review content, review body, full review, text text, review, content, "
     "comment, comments, comment text, reviews, body, feedback, snippet, avis, commentaire, texte, reseña, "
     "comentario, opinión, texto, kommentar, rezension, bewertungstext, recensione, commento, testo, "

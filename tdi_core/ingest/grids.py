@@ -42,7 +42,9 @@ def sheet_rows(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for sheet in book.sheets_metadata:
         if sheet.visible == SheetVisibleEnum.Visible:
-            rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield sheet.name, enumerate(([cell_text(cell) for cell in row] for row in rows), 1)
 
 

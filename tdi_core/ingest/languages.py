@@ -15,7 +15,7 @@ LANGUAGES = (
     "en es fr de it pt nl zh ja ko ru id ms th vi tr pl cs sk hu ro el sv da no fi uk bg hr sl ca ar he hi"
 )
 # How many bytes to look at, and how sure to be. The time grows with the bytes, and a few usually do.
-LOOKS = ((64, 0.95), (300, 0.6))
+LOOKS = ((64, 0.8), (300, 0.6))
 
 
 @functools.cache

@@ -19,11 +19,14 @@ TOO_DEEP = f"It is nested more than {limits.JSON_DEPTH} levels deep, which no re
 def json_items(text: str) -> Iterator[Item]:
     limits.check(text.count("{") + text.count("["), 10 * limits.TABLE_ROWS, "objects and lists", "split it")
     try:
-        yield from _items(_load(text))
+        whole = _load(text)
+        limits.check(len(whole) if isinstance(whole, list) else 1, limits.TABLE_ROWS, "rows", "split it")
+        yield from _items(whole)
     except json.JSONDecodeError as error:
         lines = [line.strip() for line in re.split("[\r\n]", text) if line.strip()]
         if lines and not (lines[0].startswith("{") and lines[0].endswith("}")):  # as JSON Lines would
             raise InputError(f"It is not valid JSON at line {error.lineno}: export it again.") from error
+        limits.check(len(lines), limits.TABLE_ROWS, "rows", "split it")
         for line in lines:
             try:
                 yield from _items(_load(line))
