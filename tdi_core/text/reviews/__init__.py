@@ -1,0 +1,1 @@
+"""Sentiment, aspects and words of feeling in reviews."""

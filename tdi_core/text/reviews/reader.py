@@ -1,0 +1,122 @@
+"""Read reviews: each one's sentiment, what it praises and faults, and its words of feeling."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tdi_core.encoders.spec import ModelSpec
+from tdi_core.encoders.text import TextEncoder
+from tdi_core.errors import InputError
+from tdi_core.progress import Progress, silent
+from tdi_core.text.reviews import own_head, shipped
+from tdi_core.text.reviews.clauses import Span, clauses_to_read
+from tdi_core.text.reviews.extra_aspects import ExtraAspects
+from tdi_core.text.reviews.feelings import Feeling, feeling_words
+from tdi_core.text.reviews.sentiment import POLARITIES, decide, to_probabilities
+from tdi_core.text.reviews.words import word_features
+
+__all__ = ["Mention", "Reading", "ReviewReader", "decide"]
+
+METHOD = 1  # raise it when a change of code changes readings, so that stored ones are redone
+ASPECT_THRESHOLD = 0.0
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    aspect: str
+    polarity: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    probabilities: tuple[float, float, float]  # negative, neutral, positive; `decide` makes labels of them
+    mentions: tuple[Mention, ...]
+    feelings: tuple[Feeling, ...]
+
+
+class ReviewReader:
+    """Models are loaded by the first `read`. `head` comes from `train_sentiment`."""
+
+    def __init__(
+        self,
+        encoder_name: str,
+        *,
+        head: Mapping[str, np.ndarray] | None = None,
+        extra_aspects: Mapping[str, Sequence[str]] | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.spec = ModelSpec("sentence", encoder_name, shipped.MAX_TOKENS)
+        self.head = head
+        self.examples = {name: sorted(phrases) for name, phrases in sorted((extra_aspects or {}).items())}
+        self.progress = progress
+
+    @property
+    def identity(self) -> str:
+        digest = hashlib.sha256(repr((METHOD, shipped.identity(), self.examples)).encode())
+        for name in sorted(self.head or {}):
+            digest.update(np.asarray((self.head or {})[name]).tobytes())
+        return f"{self.spec.identity}+{digest.hexdigest()[:12]}"
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        if not texts:
+            return []
+        evidence, vectors, mentions = self.read_with_shipped_heads(texts)
+        if self.head is not None:
+            if self._head_encoder is not None:
+                vectors = own_head.encode_reviews(self._head_encoder, texts)
+            evidence = own_head.apply(self.head, own_head.features(vectors, evidence, texts), evidence)
+        readings = zip(to_probabilities(evidence).tolist(), mentions, feeling_words(texts), strict=True)
+        return [Reading(tuple(chances), found, tuple(feelings)) for chances, found, feelings in readings]
+
+    def read_with_shipped_heads(
+        self, texts: Sequence[str], progress: Progress = silent
+    ) -> tuple[np.ndarray, np.ndarray, list[tuple[Mention, ...]]]:
+        """Each text's sentiment evidence, vector and mentions, from one pass of the encoder."""
+        spans = [clauses_to_read(text) for text in texts]
+        pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
+        records = self._encoder.map(pieces, shipped.read_tokens, progress)
+        reviews = np.split(records, np.cumsum([len(own) for own in spans[:-1]], dtype=int))
+        evidence = shipped.read_words(word_features(texts))
+        mentions = []
+        for index, (text, own, clauses) in enumerate(zip(texts, spans, reviews, strict=True)):
+            overall, polarities = shipped.read_clauses(clauses["vector"])
+            evidence[index] += overall
+            mentions.append(tuple(self._mentions(text, own, clauses, polarities)))
+        return evidence, np.array([clauses["vector"].mean(0) for clauses in reviews]), mentions
+
+    def _mentions(
+        self, text: str, spans: list[Span], clauses: np.ndarray, polarities: np.ndarray
+    ) -> Iterator[Mention]:
+        for (start, end), clause, polarity in zip(spans, clauses, polarities, strict=True):
+            found = dict.fromkeys(self._extra_aspects.find(text[start:end], clause["vector"]), polarity)
+            for index in np.flatnonzero(clause["aspects"] > ASPECT_THRESHOLD):
+                found[shipped.ASPECTS[index]] = polarity + clause["leanings"][index]
+            for aspect, logits in found.items():
+                yield Mention(start, end, aspect, POLARITIES[logits.argmax()])
+
+    @cached_property
+    def _encoder(self) -> TextEncoder:
+        encoder = TextEncoder(self.spec, self.progress)
+        if not shipped.fits(encoder.encode([shipped.PROBE])[0]):
+            raise InputError(
+                f"Aspects cannot be read with {self.spec.name}: set the review encoder to {shipped.ENCODER} "
+                "or a folder that holds it, and use `tdi train sentiment --encoder` for other models."
+            )
+        return encoder
+
+    @cached_property
+    def _head_encoder(self) -> TextEncoder | None:
+        """None when the trained head takes the vectors that we have anyway."""
+        name = str((self.head or {})["encoder"].item())
+        if name in (self.spec.name, shipped.ENCODER):
+            return None
+        return TextEncoder(ModelSpec("sentence", name, shipped.MAX_TOKENS), self.progress)
+
+    @cached_property
+    def _extra_aspects(self) -> ExtraAspects:
+        return ExtraAspects(self.examples, self._encoder)
