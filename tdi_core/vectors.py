@@ -1,8 +1,21 @@
 """Arithmetic on rows of vectors that every stage needs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 BLOCK = 4_000_000  # similarities held at once
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For many small fits. Threads gain them nothing, and on a busy computer make them ten times slower."""
+    import sklearn.cluster  # noqa: F401 (only the thread pools that are already loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -12,11 +12,10 @@ import torch
 
 from tdi_core.encoders import networks
 from tdi_core.encoders.quantise import quantise
-from tdi_core.encoders.spec import ModelSpec
+from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
 from tdi_core.vectors import unit
 
 LEAST_COSINE = 0.98
-WORDS = "words.bin"
 
 
 class WordTable(torch.nn.Module):
@@ -46,8 +45,8 @@ def convert(spec: ModelSpec, source: Path, target: Path) -> None:
         model = onnx.load(path)
     for tensor in model.graph.initializer:
         if tensor.name.endswith("word_table"):  # an outside file is mapped, so unused rows cost no memory
-            tensor.dims[0] = (target / WORDS).stat().st_size // (2 * tensor.dims[1])
-            onnx.external_data_helper.set_external_data(tensor, WORDS)
+            tensor.dims[0] = (target / WORD_TABLE).stat().st_size // (2 * tensor.dims[1])
+            onnx.external_data_helper.set_external_data(tensor, WORD_TABLE)
             tensor.ClearField("raw_data")
     path.write_bytes(model.SerializeToString())
 
@@ -64,7 +63,7 @@ def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray]
         words = network.model.get_input_embeddings()
         name = next(name for name, module in network.named_modules() if module is words)
         table = words.weight.detach()
-        table.half().numpy().tofile(path.with_name(WORDS))
+        table.half().numpy().tofile(path.with_name(WORD_TABLE))
         used = np.unique(np.hstack(probes))
         network.set_submodule(name, WordTable(table[used]))
         probes = [np.searchsorted(used, probe) for probe in probes]

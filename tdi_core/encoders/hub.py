@@ -24,4 +24,6 @@ def download(name: str) -> Path:
             f"Could not download the model {name}: check its name, your connection to huggingface.co and "
             "your free disk space, or copy it to a folder and name that folder with `tdi settings`."
         ) from error
-    raise ModelUnavailableError(f"The model {name} has no PyTorch weights: choose another with `tdi settings`.")
+    raise ModelUnavailableError(
+        f"The model {name} has no PyTorch weights: choose another with `tdi settings`."
+    )

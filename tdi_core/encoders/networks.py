@@ -37,11 +37,8 @@ class PhotoNetwork(nn.Module):
             self.model = timm.create_model(f"local-dir:{folder}", pretrained=True)
             mean, std = self.model.pretrained_cfg["mean"], self.model.pretrained_cfg["std"]
         else:
-            loaders = {
-                "siglip": transformers.SiglipVisionModel,
-                "clip": transformers.CLIPVisionModelWithProjection,
-            }
-            self.model = _load(loaders.get(self.family, transformers.AutoModel), folder)
+            loader = transformers.SiglipVisionModel if self.family == "siglip" else transformers.AutoModel
+            self.model = _load(loader, folder)
             processor = json.loads((folder / "preprocessor_config.json").read_bytes())
             mean, std = processor["image_mean"], processor["image_std"]
         self.register_buffer("mean", torch.tensor(mean) * 255)
@@ -52,11 +49,11 @@ class PhotoNetwork(nn.Module):
         if self.family == "timm":
             patches = self.model.forward_features(pixels)
         else:
-            resizable = {"interpolate_pos_encoding": True} if self.family in ("siglip", "clip", "vit") else {}
+            resizable = {"interpolate_pos_encoding": True} if self.family in ("siglip", "vit") else {}
             output = self.model(pixel_values=pixels, **resizable)
             patches = output.last_hidden_state
-            if self.family in ("siglip", "clip"):
-                return output.image_embeds if self.family == "clip" else output.pooler_output, patches
+            if self.family == "siglip":
+                return output.pooler_output, patches
         if patches.ndim == 4:  # a convolutional map: global max pooling, as in the categories paper
             patches = patches.flatten(2).transpose(1, 2)
             return patches.amax(1), patches
@@ -68,13 +65,12 @@ class CaptionNetwork(nn.Module):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.is_clip = transformers.AutoConfig.from_pretrained(folder).model_type == "clip"
-        loader = transformers.CLIPTextModelWithProjection if self.is_clip else transformers.SiglipTextModel
-        self.model = _load(loader, folder)
+        if transformers.AutoConfig.from_pretrained(folder).model_type != "siglip":
+            raise ValueError("the annotation encoder must be a SigLIP model")
+        self.model = _load(transformers.SiglipTextModel, folder)
 
     def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor]:
-        output = self.model(input_ids=ids)
-        return (output.text_embeds if self.is_clip else output.pooler_output,)
+        return (self.model(input_ids=ids).pooler_output,)
 
 
 class SentenceNetwork(nn.Module):

@@ -13,9 +13,9 @@ from tdi_core.vectors import unit
 
 
 class PhotoEncoder:
-    def __init__(self, spec: ModelSpec, progress: Progress = silent) -> None:
+    def __init__(self, spec: ModelSpec, progress: Progress = silent, *, waiting: bool = False) -> None:
         self.spec = spec
-        self.run = runtime.load(spec, progress)
+        self.run = runtime.load(spec, progress, waiting)
 
     def encode(self, photos: Sequence[Image.Image]) -> np.ndarray:
         """A unit vector a photo."""

@@ -20,6 +20,7 @@ from tdi_core.encoders.spec import ModelSpec
 from tdi_core.errors import ModelUnavailableError
 from tdi_core.progress import Progress, silent
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -29,14 +30,15 @@ class Runner(Protocol):
 
 
 class CpuRunner:
-    """One thread a call: running several calls at once uses cores better than splitting one."""
+    """One thread a call unless someone is `waiting`: several calls at once use the cores better."""
 
-    def __init__(self, spec: ModelSpec) -> None:
+    def __init__(self, spec: ModelSpec, waiting: bool = False) -> None:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = CORES if waiting else 1
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(
             spec.folder / "model.onnx", options, providers=["CPUExecutionProvider"]
@@ -99,19 +101,18 @@ def prepare(spec: ModelSpec, progress: Progress = silent) -> Path:
     return folder
 
 
-def load(spec: ModelSpec, progress: Progress = silent) -> Runner:
+def load(spec: ModelSpec, progress: Progress = silent, waiting: bool = False) -> Runner:
     prepare(spec, progress)
-    return TorchRunner(spec, "cuda") if has_gpu() else CpuRunner(spec)
+    return TorchRunner(spec, "cuda") if has_gpu() else CpuRunner(spec, waiting)
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in order, from a thread a core, with only a few items in flight."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         flying: deque[Future[Result]] = deque()
         for item in items:
             flying.append(pool.submit(work, item))
-            if len(flying) > cores:
+            if len(flying) > CORES:
                 yield flying.popleft().result()
         while flying:
             yield flying.popleft().result()

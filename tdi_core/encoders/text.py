@@ -7,7 +7,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from tdi_core.encoders import runtime
-from tdi_core.encoders.spec import ModelSpec
+from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
 from tdi_core.progress import Progress, silent
 from tdi_core.vectors import unit
 
@@ -15,14 +15,30 @@ BATCH_TOKENS = 256  # a batch's activations stay in a core's cache
 
 
 class TextEncoder:
-    def __init__(self, spec: ModelSpec, progress: Progress = silent) -> None:
+    def __init__(self, spec: ModelSpec, progress: Progress = silent, *, waiting: bool = False) -> None:
         self.spec = spec
-        self.run = runtime.load(spec, progress)
+        self.run = runtime.load(spec, progress, waiting)
         self.tokenizer = Tokenizer.from_file(str(spec.folder / "tokenizer.json"))
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """A unit vector a text: the mean of its tokens' vectors, or a caption model's own summary."""
         return unit(self.map(texts, lambda output: output.mean(1) if output.ndim == 3 else output, progress))
+
+    def whole_words(self) -> dict[str, int]:
+        """The vocabulary's lower-case words with their ids, without the pieces of words."""
+        tokens = self.tokenizer.get_vocab()
+        start = "▁" if "▁the" in tokens else ""  # how SentencePiece marks a word's beginning
+        words = {token.removeprefix(start): n for token, n in tokens.items() if token.startswith(start)}
+        return {
+            word: n
+            for word, n in words.items()
+            if word.isalpha() and word == word.lower() and len(word.encode()) > 2
+        }
+
+    def word_table(self) -> np.ndarray:
+        """Each token's vector out of any context, by id."""
+        width = self.encode(["width"]).shape[1]
+        return np.memmap(self.spec.folder / WORD_TABLE, np.float16, "r").reshape(-1, width)
 
     def map(
         self, texts: Sequence[str], reduce: Callable[[np.ndarray], np.ndarray], progress: Progress = silent

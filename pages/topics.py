@@ -1,0 +1,94 @@
+"""The subjects that recur in photos across the destination."""
+
+import streamlit as st
+
+from pages.widgets import figures, frame, gallery, loading, quotes
+from pages.widgets.text import plain
+from tdi_core.charts import maps
+from tdi_core.charts.shares import share_grid
+from tdi_core.insights import statistics
+from tdi_core.insights.photos import overall_shares
+from tdi_core.insights.view import View
+from tdi_core.store.descriptions import SEPARATOR, fallback_note
+from tdi_core.wording import counted
+
+
+def topics_of(view: View) -> None:
+    photos = view.photos.dropna(subset="topic").sort_values("topic_fit", ascending=False, kind="stable")
+    if photos.empty:
+        st.info(
+            "Topics come from visitors’ photos, and there are no analysed ones to show.",
+            icon=":material/info:",
+        )
+        return
+    topics = loading.snapshot().topics.set_index("name")
+    shares = overall_shares(photos, photos.topic)
+    for row in gallery.paged(shares, "topics", 8).itertuples():
+        members = photos[photos.topic == row.label]
+        card = st.card(
+            plain(row.label),
+            caption=plain(topics.words[row.label].replace(SEPARATOR, " · ")),
+            height="content",
+        )
+        if card.header_extras.button(
+            f"{row.share:.0%} · {counted(row.count, 'photo')}", key=f"topic/{row.label}"
+        ):
+            gallery.show_photos(row.label, members)
+        with card:
+            gallery.strip(members.head(10), columns=10, min_width=60)
+
+    if len(shares) > 1:
+        places = (
+            topics.assign(photos=shares.set_index("label")["count"]).dropna(subset="photos").reset_index()
+        )
+        with figures.panel(
+            "Map of topics", "Related topics lie together; larger circles hold more photos.", shares
+        ):
+            if clicked := figures.draw(maps.bubble_map(places), "Map of topics", "name"):
+                gallery.show_photos(clicked["name"], photos[photos.topic == clicked["name"]])
+    mix = statistics.shares(photos, photos.topic).query("enough")
+    if len(mix):
+        shown = mix[mix.attraction.isin(view.summary.index[:30])]
+        with figures.panel("Each attraction’s mix", "Share of its photos in each topic.", mix):
+            if clicked := figures.draw(share_grid(shown), "Topic mix", "attraction", "label"):
+                members = photos[
+                    (photos.topic == clicked["label"]) & (photos.attraction == clicked["attraction"])
+                ]
+                gallery.show_photos(clicked["label"], members)
+
+    encoder = loading.snapshot().topic_encoder
+    if note := fallback_note(encoder):
+        st.caption(plain(note))
+    st.expander("How this was computed", icon=":material/function:").markdown(
+        f"Each photo’s annotations are encoded by {plain(encoder['used'])} and grouped by k-means, with the "
+        "number of topics chosen by silhouette. The map shows the topics’ centres, projected by PCA."
+    )
+
+
+def related_words(view: View) -> None:
+    st.header("Related words", anchor=False)
+    word = st.text_input(
+        "A word",
+        placeholder="ticket",
+        max_chars=40,
+        width=380,
+        help="Find other words for it, and how reviews use them.",
+    ).strip()
+    if not word:
+        return
+    with st.spinner("Looking for related words…"):
+        related = loading.related_words(loading.revision(), word)
+    picked = st.pills(
+        "Related",
+        [word, *related],
+        default=word,
+        required=True,
+        format_func=plain,
+        label_visibility="collapsed",
+    )
+    quotes.search_results(view, picked or word, "related", whole_word=True)
+
+
+view = frame.begin("Topics", "The subjects that recur in visitors’ photos, across all attractions.")
+topics_of(view)
+related_words(view)

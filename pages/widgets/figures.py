@@ -1,0 +1,78 @@
+"""Charts that can be clicked, tables that can be taken away, and headline figures."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from pages.widgets import loading
+from tdi_core.export import to_excel_csv
+
+TOO_FEW = "Too few to say."
+
+
+@contextmanager
+def panel(title: str, caption: str, table: pd.DataFrame | None = None) -> Iterator[None]:
+    """A titled card, with its table as a download."""
+    card = st.card(title, caption=caption)
+    if table is not None:
+        with card.header_extras:
+            download(table, title, ":material/download:")
+    with card:
+        yield
+
+
+def download(table: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+    tidy = table.drop(columns=["effective", "enough"], errors="ignore")
+    st.download_button(
+        label,
+        lambda: to_excel_csv(tidy),
+        f"{name}.csv",
+        "text/csv",
+        key=f"download/{name}",
+        help="Download these figures for Excel",
+        on_click="ignore",
+        type="tertiary",
+    )
+
+
+def draw(chart: Any, key: str, *fields: str) -> dict[str, Any] | None:
+    """With `fields`, the mark that has just been clicked, once."""
+    chart = chart.configure_view(stroke=None).configure_mark(cursor="pointer" if fields else "default")
+    if not fields:
+        st.altair_chart(chart, width="stretch", alt=key)
+        return None
+    # A new key after each click clears the selection, so that the same mark can be clicked again.
+    widget = f"{key}/{st.session_state.get(f'{key}/clicks', 0)}"
+
+    def remember() -> None:
+        st.session_state[f"{key}/clicked"] = next(
+            iter(st.session_state[widget].selection.get("mark") or []), None
+        )
+        st.session_state[f"{key}/clicks"] = st.session_state.get(f"{key}/clicks", 0) + 1
+
+    chart = chart.add_params(alt.selection_point("mark", fields=list(fields)))
+    st.altair_chart(chart, width="stretch", key=widget, on_select=remember, selection_mode="mark", alt=key)
+    return st.session_state.pop(f"{key}/clicked", None)
+
+
+def metrics(figures: dict[str, str]) -> None:
+    grid = st.grid(max(len(figures), 4), min_column_width=140)
+    for label, value in figures.items():
+        grid.metric(label, value, border=True)
+
+
+def report_button(attraction: str | None = None) -> None:
+    workspace = loading.workspace()
+    st.download_button(
+        "Download report",
+        lambda: workspace.report(attraction),
+        "report.html",
+        "text/html",
+        help="One file about all visitors, whatever the filters. It opens offline and prints well.",
+        on_click="ignore",
+        icon=":material/description:",
+    )

@@ -1,0 +1,123 @@
+"""What stands around every page: navigation, the heading and the notices."""
+
+from pathlib import Path
+from typing import NoReturn
+
+import streamlit as st
+
+from pages.widgets import loading
+from pages.widgets.filters import choose_segment, explain
+from pages.widgets.text import plain
+from tdi_core import TdiError
+from tdi_core.insights.view import View
+from tdi_core.wording import counted
+
+LOGO = str(Path(__file__).with_name("logo.svg"))
+PAGES = {
+    "overview": "travel_explore",
+    "attraction": "photo_library",
+    "compare": "compare_arrows",
+    "topics": "bubble_chart",
+    "reviews": "reviews",
+    "search": "search",
+    "classify": "add_a_photo",
+    "curate": "edit",
+    "data": "database",
+}
+CHANGING = ("curate", "data")
+
+
+def navigate() -> None:
+    st.set_page_config(page_icon=LOGO, layout="wide")
+    st.logo(LOGO, size="large")
+    shown = [name for name in PAGES if name not in CHANGING or not loading.workspace().read_only]
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.capitalize(), icon=f":material/{PAGES[name]}:")
+        for name in shown
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · TDI")
+    st.session_state.routed = True
+    try:
+        page.run()
+    except TdiError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def enter() -> None:
+    """Every page's first call. On a cold server, Streamlit runs a directly linked page without app.py."""
+    if not st.session_state.pop("routed", False):
+        navigate()
+        st.stop()
+
+
+def begin(title: str, lead: str, *, filters: bool = True) -> View:
+    """Enter, draw the heading, and return the photos and reviews of the chosen visitors."""
+    enter()
+    everything = loading.everything()
+    if everything is None or not loading.snapshot().attractions:
+        _welcome()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(gap=None):
+            st.title(title, anchor=False)
+            st.caption(lead)
+        segment = choose_segment(everything) if filters else None
+    view = loading.within(segment) if segment else everything
+    _notices()
+    if segment:
+        explain(segment, view)
+    return view
+
+
+def choose_attraction(names: list[str], *, everywhere: bool = False) -> str | None:
+    """The choice is kept in the address, and from page to page."""
+    return st.selectbox(
+        "Attraction",
+        sorted(names, key=str.casefold),
+        index=None if everywhere else 0,
+        placeholder="All attractions",
+        key="place" if everywhere else "attraction",
+        bind="query-params",
+        label_visibility="collapsed",
+        icon=":material/location_on:",
+        width=380,
+    )
+
+
+def open_page(name: str, attraction: str) -> None:
+    st.session_state["place" if name == "reviews" else "attraction"] = attraction
+    st.switch_page(f"pages/{name}.py")
+
+
+def nothing_to_show(message: str) -> NoReturn:
+    st.info(message, icon=":material/info:")
+    _link_to_data("Add photos or reviews")
+    st.stop()
+
+
+def _link_to_data(label: str) -> None:
+    if not loading.workspace().read_only:
+        st.page_link("pages/data.py", label=label, icon=":material/upload:")
+
+
+def _welcome() -> NoReturn:
+    st.title("Welcome to TDI", anchor=False)
+    st.markdown(
+        "See what visitors photograph and say at your attractions. To begin, bring **photos**, in a folder "
+        "for each attraction, and **reviews**, as spreadsheets or exports. Either will do alone."
+    )
+    _link_to_data("Add photos and reviews")
+    st.caption("From a terminal: `tdi demo FOLDER` for your own files, or `tdi demo` for a sample.")
+    st.stop()
+
+
+def _notices() -> None:
+    if loading.snapshot().synthetic:
+        st.badge(
+            "Synthetic sample: drawn scenes and invented reviews", icon=":material/draw:", color="orange"
+        )
+    waiting = [counted(count, noun) for noun, count in loading.waiting().items() if count]
+    if waiting:
+        st.info(
+            f"Not analysed yet: {' and '.join(waiting)}. Start the analysis on the Data page, or run `tdi build`."
+        )

@@ -1,0 +1,78 @@
+"""Photos on a page. Each leads to itself in full, with more like it."""
+
+from collections.abc import Callable, Iterable
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets import loading
+from pages.widgets.text import plain
+from tdi_core.charts.pictures import mosaic
+from tdi_core.store import pictures
+from tdi_core.wording import counted
+
+TILE = (320, 240)
+
+
+@st.cache_resource(max_entries=1500, show_spinner=False)
+def picture(hashes: tuple[str, ...], width: int, height: int) -> bytes:
+    """Keyed on content, so it outlives revisions."""
+    with loading.workspace().open() as db:
+        jpegs = pictures.jpegs(db, hashes, "preview" if width > 160 else "thumbnail")
+    return mosaic([jpegs[key] for key in hashes], width, height)
+
+
+def banner(photos: pd.DataFrame, width: int, height: int, alt: str) -> None:
+    st.image(picture(tuple(photos.hash), width, height), width="stretch", alt=alt)
+
+
+def tile(photo: pd.Series) -> None:
+    alt = photo.annotations if isinstance(photo.annotations, str) else photo.attraction
+    st.image(picture((photo.hash,), *TILE), width="stretch", link=f"/search?like={photo.hash}", alt=alt)
+
+
+def strip(
+    photos: pd.DataFrame,
+    columns: int = 6,
+    min_width: int = 100,
+    below: Callable[[pd.Series], object] | None = None,
+) -> None:
+    grid = st.grid(columns, min_column_width=min_width, gap="xsmall")
+    for _, photo in photos.iterrows():
+        with grid.container(gap="xxsmall"):
+            tile(photo)
+            if below:
+                below(photo)
+
+
+def paged(rows: pd.DataFrame, key: str, size: int) -> pd.DataFrame:
+    """The rows of the page that the reader has turned to."""
+    pages = -(-len(rows) // size)
+    page = st.pagination(pages, key=f"{key}/{pages}") if pages > 1 else 1
+    return rows.iloc[(page - 1) * size : page * size]
+
+
+def ticked(photo: pd.Series, key: str, label: str = "Select") -> None:
+    """A tick box whose state outlives the turning of pages."""
+    chosen: set[str] = st.session_state.setdefault(key, set())
+    box = f"{key}/{photo.name}/{photo.hash in chosen}"
+    st.checkbox(
+        label,
+        photo.hash in chosen,
+        key=box,
+        on_change=chosen.symmetric_difference_update,
+        args=[{photo.hash}],
+    )
+
+
+def selection(key: str, among: Iterable[str]) -> set[str]:
+    return st.session_state.get(key, set()) & set(among)
+
+
+def show_photos(title: str, photos: pd.DataFrame) -> None:
+    @st.dialog(plain(title), width="large")
+    def dialog() -> None:
+        st.caption(f"{counted(len(photos), 'photo')}. Click one to see it in full, with more like it.")
+        strip(paged(photos, f"photos/{title}", 30), columns=6, min_width=130)
+
+    dialog()

@@ -1,0 +1,22 @@
+"""Users' words made safe for Markdown, and codes put into words."""
+
+import re
+
+from babel import Locale
+
+ENGLISH = Locale("en")
+
+
+def plain(text: str) -> str:
+    """For labels, captions and headings, which Streamlit renders as Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    # Links, emoji codes and arrows are found after escapes are read: an invisible joiner breaks them up.
+    return re.sub(r"(?i)(\\[:@<]|www(?=\\\.)|\\[->](?=\\[->=]))(?=\S)", "\\1\u2060", escaped)
+
+
+def country_name(code: str) -> str:
+    return ENGLISH.territories.get(code, code)
+
+
+def language_name(code: str) -> str:
+    return ENGLISH.languages.get(code, code)

@@ -1,0 +1,1 @@
+"""Altair charts and photo mosaics, used by the pages and the report alike."""

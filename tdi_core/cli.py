@@ -1,0 +1,312 @@
+"""The command line. Results go to standard output; progress and messages go to standard error."""
+
+import json
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from tdi_core import InputError, TdiError, Workspace, bundle, terminal
+from tdi_core.serve import LOOPBACK
+from tdi_core.serve import serve as serve_dashboard
+from tdi_core.terminal import say
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+fetch = typer.Typer(no_args_is_help=True, help="Gather openly licensed photos.")
+train = typer.Typer(
+    no_args_is_help=True, help="Fit a model to this workspace; it is adopted only if it wins."
+)
+app.add_typer(fetch, name="fetch")
+app.add_typer(train, name="train")
+
+
+class Source(StrEnum):
+    visitor = "visitor"
+    official = "official"
+
+
+class Stop(StrEnum):
+    categories = "categories"
+
+
+def _remember(context: typer.Context, path: Path | None) -> None:
+    """--workspace may stand before or after the command."""
+    if path:
+        context.meta["workspace"] = path
+
+
+File = Annotated[
+    Path | None,
+    Option("--workspace", "-w", metavar="FILE", callback=_remember, help="Else $TDI_WORKSPACE, else tdi.db."),
+]
+Json = Annotated[bool, Option("--json", help="One JSON object a line.")]
+Port = Annotated[int | None, Option(min=1, max=65535, help="Else 8501, or the next free one.")]
+Attraction = Annotated[str | None, Option(metavar="NAME")]
+
+
+def _workspace(context: typer.Context) -> Workspace:
+    return Workspace(context.meta.get("workspace"))
+
+
+@app.callback()
+def options(workspace: File = None) -> None:
+    """What visitors photograph and say at your attractions."""
+
+
+@app.command()
+def demo(
+    context: typer.Context,
+    paths: Annotated[list[Path] | None, Argument()] = None,
+    port: Port = None,
+    workspace: File = None,
+) -> None:
+    """Import, build and serve in one step; without a path, the bundled sample."""
+    chosen = _workspace(context)
+    if not paths and "workspace" not in context.meta:
+        chosen = Workspace(bundle.sample_workspace())
+    elif (
+        not paths
+        and chosen.path.exists()
+        and not chosen.status().synthetic
+        and len(chosen.status().attractions)
+    ):
+        raise InputError(f"{chosen.path} holds your own data: run the sample without --workspace.")
+    with terminal.progress_bars() as progress:
+        terminal.report_import(chosen.import_files(*(paths or bundle.SAMPLE_FILES), progress=progress))
+        terminal.report_build(chosen.build(progress=progress))
+    serve_dashboard(chosen.path, port)
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    paths: list[Path],
+    attraction: Attraction = None,
+    source: Source = Source.visitor,
+    column: Annotated[
+        list[str] | None, Option(metavar="FIELD=HEADER", help="Which column holds a field.")
+    ] = None,
+    download_photos: Annotated[
+        bool, Option("--download-photos", help="Fetch the photos that reviews link to.")
+    ] = False,
+    workspace: File = None,
+) -> None:
+    """Add folders, zips, photos and review files."""
+    if wrong := [pair for pair in column or [] if "=" not in pair]:
+        raise InputError(f'Write --column as FIELD=HEADER, such as text=Comment, not "{wrong[0]}".')
+    columns = {
+        field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or [])
+    }
+    chosen = _workspace(context)
+    with terminal.progress_bars() as progress:
+        summary = chosen.import_files(
+            *paths, attraction=attraction, source=source.value, columns=columns, progress=progress
+        )
+        if download_photos:
+            summary += chosen.download_review_photos(progress)
+    terminal.report_import(summary)
+
+
+@app.command()
+def build(
+    context: typer.Context,
+    until: Annotated[Stop | None, Option(help="Stop once the photo categories are named.")] = None,
+    rediscover: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Find this attraction's categories afresh.")
+    ] = None,
+    workspace: File = None,
+) -> None:
+    """Bring results up to date, doing only what changed."""
+    with terminal.progress_bars() as progress:
+        summary = _workspace(context).build(
+            until.value if until else None, rediscover=rediscover or (), progress=progress
+        )
+    terminal.report_build(summary)
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    port: Port = None,
+    host: Annotated[str, Option(help="Any address but loopback makes the dashboard read-only.")] = LOOPBACK,
+    workspace: File = None,
+) -> None:
+    """Open the dashboard."""
+    serve_dashboard(_workspace(context).path, port, host)
+
+
+@app.command()
+def classify(
+    context: typer.Context, photos: list[str], as_json: Json = False, workspace: File = None
+) -> None:
+    """Say which attraction and category each photo shows."""
+    with terminal.progress_bars() as progress:
+        finder = _workspace(context).finder(progress)
+        for photo, result in terminal.each_readable(photos, finder.classify):
+            print(
+                json.dumps({"file": photo} | result.summary())
+                if as_json
+                else terminal.classification(photo, result)
+            )
+
+
+@app.command()
+def search(
+    context: typer.Context,
+    text: Annotated[str | None, Argument()] = None,
+    photo: Annotated[list[str] | None, Option(metavar="FILE")] = None,
+    top: Annotated[int, Option(min=1)] = 10,
+    attraction: list[str] | None = None,
+    category: list[str] | None = None,
+    daylight: list[str] | None = None,
+    source: list[str] | None = None,
+    licence: list[str] | None = None,
+    as_json: Json = False,
+    workspace: File = None,
+) -> None:
+    """Find photos in words or by example."""
+    if not text and not photo:
+        raise InputError("Give some words to search for, or --photo FILE.")
+    filters = {
+        "attraction": attraction,
+        "category": category,
+        "daylight": daylight,
+        "source": source,
+        "licence": licence,
+    }
+    with terminal.progress_bars() as progress:
+        find = partial(
+            _workspace(context).finder(progress).search, top=top, **{k: v for k, v in filters.items() if v}
+        )
+        by_photo = terminal.each_readable(photo or [], lambda file: find(photo=file))
+        for query, hits in chain([(text, find(text))] if text else [], by_photo):
+            results = [
+                {key: value for key, value in asdict(hit).items() if key != "photo_id"} for hit in hits
+            ]
+            print(json.dumps({"query": query, "results": results}) if as_json else terminal.hits(query, hits))
+
+
+@app.command()
+def export(context: typer.Context, table: str, workspace: File = None) -> None:
+    """Write photos, reviews, categories, themes, topics or aspects as CSV."""
+    from tdi_core.export import to_csv
+
+    sys.stdout.buffer.write(to_csv(_workspace(context).export(table)).encode())
+
+
+@app.command()
+def report(context: typer.Context, file: Path, attraction: Attraction = None, workspace: File = None) -> None:
+    """Write one self-contained HTML report."""
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise InputError("Give the report a name that ends in .html.")
+    file.write_text(_workspace(context).report(attraction), "utf-8")
+    say(f"Wrote {file}.")
+
+
+@app.command()
+def status(context: typer.Context, workspace: File = None) -> None:
+    """Show what the workspace holds, what waits for a build and what was skipped."""
+    print(terminal.status(_workspace(context).status()))
+
+
+@app.command()
+def remove(
+    context: typer.Context,
+    attraction: str,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    workspace: File = None,
+) -> None:
+    """Delete an attraction from the workspace, with all that was computed from it."""
+    if not yes:
+        typer.confirm(
+            f'Delete the photos, reviews and edits of "{attraction}" for good?', abort=True, err=True
+        )
+    _workspace(context).remove(attraction)
+    say("Removed. Run `tdi build` to bring topics and recognition up to date.")
+
+
+@app.command()
+def settings(
+    context: typer.Context,
+    name: Annotated[str | None, Argument()] = None,
+    value: Annotated[str | None, Argument(help='"" restores the default.')] = None,
+    workspace: File = None,
+) -> None:
+    """Show the settings, or change one."""
+    chosen = _workspace(context)
+    if name and value is not None:
+        chosen.configure(**{name.replace("-", "_"): value})
+    for key, current in asdict(chosen.settings()).items():
+        print(f"{key.replace('_', '-')}: {json.dumps(current, ensure_ascii=False)}")
+
+
+@fetch.command()
+def commons(
+    context: typer.Context,
+    category: str,
+    contact: Annotated[
+        str, Option(metavar="ADDRESS", help="Your e-mail address or web page, for Wikimedia.")
+    ],
+    attraction: Attraction = None,
+    limit: Annotated[int, Option(min=1)] = 500,
+    workspace: File = None,
+) -> None:
+    """A category of Wikimedia Commons. Run it again to resume."""
+    with terminal.progress_bars() as progress:
+        summary = _workspace(context).fetch_commons(
+            category, contact=contact, attraction=attraction, limit=limit, progress=progress
+        )
+    terminal.report_import(summary)
+
+
+@train.command()
+def sentiment(
+    context: typer.Context,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="Such as veroman/TourBERT; else the review encoder.")
+    ] = None,
+    fine_tune: Annotated[bool, Option("--fine-tune", help="Train the whole encoder too (slow).")] = False,
+    workspace: File = None,
+) -> None:
+    """A sentiment head, on the rated reviews."""
+    with terminal.progress_bars() as progress:
+        result = _workspace(context).train_sentiment(encoder, fine_tune=fine_tune, progress=progress)
+    heads = {"shipped": result.shipped, "in use": result.current, "trained": result.trained}
+    print(
+        terminal.scores(
+            {name: asdict(scores) for name, scores in heads.items() if scores},
+            result.sizes[2],
+            result.adopted,
+        )
+    )
+    if result.adopted:
+        say("Run `tdi build` to read the reviews with it.")
+
+
+@train.command()
+def retrieval(context: typer.Context, workspace: File = None) -> None:
+    """The attention head for search and recognition, on the photos."""
+    with terminal.progress_bars() as progress:
+        result = _workspace(context).train_retrieval(progress)
+    print(
+        terminal.scores(
+            {"plain top-1": result.plain, "trained top-1": result.trained}, result.held_back, result.adopted
+        )
+    )
+
+
+def main() -> None:
+    try:
+        app()
+    except TdiError as error:
+        sys.exit(terminal.printable(str(error)))
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")

@@ -1,0 +1,95 @@
+"""Results as tables, and tables as CSV that spreadsheets open safely."""
+
+import io
+import re
+import zipfile
+from pathlib import PurePosixPath
+
+import pandas as pd
+from sqlite_utils import Database
+
+from tdi_core.errors import InputError
+from tdi_core.insights import statistics
+from tdi_core.insights.reviews import aspect_table
+from tdi_core.insights.view import View
+from tdi_core.store import pictures, readings, snapshot
+from tdi_core.store.snapshot import Snapshot
+
+TABLES = ("photos", "reviews", "categories", "themes", "topics", "aspects")
+SHARE = ["count", "total", "share", "low", "high"]
+FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"  # what a spreadsheet would run
+
+
+def table(db: Database, name: str) -> pd.DataFrame:
+    if name not in TABLES:
+        raise InputError(f'There is no table called "{name}": choose from {", ".join(TABLES)}.')
+    data = snapshot.read(db)
+    if name == "photos":
+        return _photos(data)
+    if name == "reviews":
+        return _reviews(data, readings.titles_and_texts(db))
+    view = View.of(data)
+    if name == "categories":
+        shares = [statistics.shares(rows, rows.category) for _, rows in view.photos.groupby("attraction")]
+        return _stack(shares, ["attraction", "label", *SHARE]).rename(columns={"label": "category"})
+    if name == "themes":
+        return view.theme_shares[["attraction", "label", *SHARE]].rename(columns={"label": "theme"})
+    if name == "topics":
+        photos = view.photos.topic.value_counts()
+        topics = data.topics.rename(columns={"name": "topic"})[["topic", "words"]]
+        count = topics.topic.map(photos).fillna(0).astype(int)
+        return topics.assign(count=count, share=count / count.sum()).reset_index(drop=True)
+    aspects = [
+        aspect_table(view.at(place)).assign(attraction=place) for place in view.read.attraction.unique()
+    ]
+    columns = ["attraction", "label", *SHARE, "praise", "complaints"]
+    return _stack(aspects, columns).rename(columns={"label": "aspect"})
+
+
+def to_csv(rows: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    safe = rows.copy()
+    for column in safe.select_dtypes(["object", "string", "category"]):
+        text = safe[column].astype(str)
+        safe[column] = text.where(~text.astype(object).str.contains(FORMULA, na=False), "'" + text)
+    return safe.to_csv(index=False, float_format="%.6g", lineterminator="\r\n")
+
+
+def to_excel_csv(rows: pd.DataFrame) -> bytes:
+    """With the byte order mark by which Excel knows UTF-8."""
+    return to_csv(rows).encode("utf-8-sig")
+
+
+def to_zip(db: Database, photos: pd.DataFrame) -> bytes:
+    """The photos' previews, with a sheet of their credits and original files."""
+    stems = [re.sub(r"[^\w-]+", "_", PurePosixPath(file).stem)[:60] for file in photos.file]
+    names = [f"{number:02}-{stem}.jpg" for number, stem in enumerate(stems, 1)]
+    sheet = photos.assign(photo=names)[["photo", "file", "attraction", "credit", "licence", "link", "source"]]
+    jpegs, buffer = pictures.jpegs(db, photos.hash, "preview"), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("credits.csv", to_excel_csv(sheet))
+        for name, key in zip(names, photos.hash, strict=True):
+            archive.writestr(name, jpegs[key])
+    return buffer.getvalue()
+
+
+def _photos(data: Snapshot) -> pd.DataFrame:
+    photos = data.photos.assign(
+        category=data.photos.category.mask(data.photos.hidden),
+        copy_of=data.photos.copy_of.map(data.photos.file),
+    )
+    columns = "file attraction category themes topic daylight width height annotations source date origin"
+    columns += " trip_type credit licence link copy_of hidden hash"
+    return photos.sort_values(["attraction", "file", "hash"])[columns.split()].reset_index(drop=True)
+
+
+def _reviews(data: Snapshot, texts: pd.DataFrame) -> pd.DataFrame:
+    columns = "attraction text rating date origin sentiment title language trip_type link file"
+    return data.reviews.join(texts).sort_index()[columns.split()].reset_index(drop=True)
+
+
+def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    if not tables:
+        return pd.DataFrame(columns=columns)
+    rows = pd.concat(tables)[columns]
+    return rows.sort_values(["attraction", "count"], ascending=[True, False], ignore_index=True)

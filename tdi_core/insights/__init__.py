@@ -1,0 +1,1 @@
+"""Shares, intervals, comparisons and findings: data frames in, data frames out."""

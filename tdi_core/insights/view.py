@@ -1,0 +1,156 @@
+"""The photos and reviews that count, for one segment of visitors."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from tdi_core.insights import statistics
+from tdi_core.insights.segments import Segment, with_segment_fields
+from tdi_core.store.descriptions import SEPARATOR
+from tdi_core.store.snapshot import Snapshot
+from tdi_core.wording import counted
+
+UNASSIGNED = "Other photos"
+REMEMBERED = 100
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class View:
+    """Built photos only, best examples first, without copies and without hidden categories."""
+
+    photos: pd.DataFrame  # visitors'
+    official: pd.DataFrame
+    reviews: pd.DataFrame
+    mentions: pd.DataFrame  # with their reviews' attraction
+    feelings: pd.DataFrame  # likewise
+    lacking: dict[str, dict[str, int]]  # photos and reviews left out for want of a field
+    _results: dict[Hashable, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, home_country: str = "") -> "View":
+        photos = snapshot.photos
+        photos = photos[photos.placed & photos.copy_of.isna() & ~photos.hidden].sort_values(
+            "rank", kind="stable"
+        )
+        photos = with_segment_fields(photos.assign(category=photos.category.fillna(UNASSIGNED)), home_country)
+        reviews = with_segment_fields(snapshot.reviews, home_country)
+        said = [
+            rows.assign(attraction=rows.review_id.map(reviews.attraction))
+            for rows in (snapshot.mentions, snapshot.feelings)
+        ]
+        is_official = photos.source == "official"
+        return cls(photos[~is_official], photos[is_official], reviews, said[0], said[1], {})
+
+    def within(self, segment: Segment) -> "View":
+        """An organisation's photos have no visitor, so only the time of day narrows them."""
+        photos, photos_lacking = segment.select(self.photos)
+        reviews, reviews_lacking = segment.select(self.reviews)
+        official, _ = Segment(daylight=segment.daylight).select(self.official)
+        mentions, feelings = (
+            rows[rows.review_id.isin(reviews.index)] for rows in (self.mentions, self.feelings)
+        )
+        return View(
+            photos,
+            official,
+            reviews,
+            mentions,
+            feelings,
+            {"photo": photos_lacking, "review": reviews_lacking},
+        )
+
+    def memo(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`compute(view, *arguments)`, kept for next time: a view never changes."""
+        key, results = (compute, arguments), self._results
+        result = results[key] if key in results else compute(self, *arguments)
+        results[key] = result
+        for oldest in list(results)[:-REMEMBERED]:
+            results.pop(oldest, None)
+        return result
+
+    def at(self, *attractions: str) -> "View":
+        return self.memo(View._at, *attractions)
+
+    def _at(self, *attractions: str) -> "View":
+        frames = (self.photos, self.official, self.reviews, self.mentions, self.feelings)
+        photos, official, reviews, mentions, feelings = (f[f.attraction.isin(attractions)] for f in frames)
+        return View(photos, official, reviews, mentions, feelings, self.lacking)
+
+    @cached_property
+    def described(self) -> pd.DataFrame:
+        """Visitors' photos that a full build has reached."""
+        return self.photos.dropna(subset="themes")
+
+    @cached_property
+    def read(self) -> pd.DataFrame:
+        """Reviews whose text has a sentiment."""
+        return self.reviews.dropna(subset="sentiment")
+
+    @cached_property
+    def themes(self) -> pd.Series:
+        """Photo ids to themes, official photos included."""
+        return pd.concat([self.photos.themes, self.official.themes]).dropna().str.split(SEPARATOR).explode()
+
+    @cached_property
+    def theme_shares(self) -> pd.DataFrame:
+        return statistics.against_rest(self.described, self.themes)
+
+    @cached_property
+    def sentiment_shares(self) -> pd.DataFrame:
+        return statistics.against_rest(self.read, self.read.sentiment)
+
+    @cached_property
+    def segment_choices(self) -> dict[str, list[str]]:
+        """The values of each segment field that has any: years in order, the others commonest first."""
+        choices = {}
+        for name in (f.name for f in fields(Segment)):
+            counts = pd.concat(
+                [rows[name] for rows in (self.photos, self.reviews) if name in rows]
+            ).value_counts()
+            choices[name] = (counts.sort_index() if name == "year" else counts).index.tolist()
+        return {name: values for name, values in choices.items() if values}
+
+    @cached_property
+    def headline(self) -> dict[str, str]:
+        """The figures that there is enough data for."""
+        figures = {}
+        if len(self.photos):
+            figures["Visitors’ photos"] = f"{len(self.photos):,}"
+        if len(self.described) >= statistics.FEWEST:
+            figures["Taken at night"] = f"{(self.described.daylight == 'night').mean():.0%}"
+        if len(self.reviews):
+            figures["Reviews"] = f"{len(self.reviews):,}"
+        if len(self.read) >= statistics.FEWEST:
+            figures["Positive"] = f"{(self.read.sentiment == 'positive').mean():.0%}"
+        if self.reviews.rating.notna().any():
+            figures["Stars on average"] = f"{self.reviews.rating.mean():.1f}"
+        return figures
+
+    @cached_property
+    def byline(self) -> str:
+        counts = {
+            "photo": len(self.photos),
+            "official photo": len(self.official),
+            "review": len(self.reviews),
+        }
+        parts = [counted(count, noun) for noun, count in counts.items() if count]
+        return " · ".join(
+            parts + ([f"{self.headline['Positive']} positive"] if "Positive" in self.headline else [])
+        )
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """By attraction, the best covered first: how many photos, official photos and reviews."""
+        counts = {
+            name: rows.attraction.value_counts()
+            for name, rows in (
+                ("photos", self.photos),
+                ("official", self.official),
+                ("reviews", self.reviews),
+            )
+        }
+        table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
+        return table.iloc[(-table.photos - table.reviews).argsort(kind="stable")].rename_axis("attraction")

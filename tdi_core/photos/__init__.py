@@ -1,0 +1,1 @@
+"""What photos show: categories, names, recognition, daylight, annotations and retrieval."""

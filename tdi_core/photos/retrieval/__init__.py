@@ -1,0 +1,1 @@
+"""Search that survives poor queries, and the retrieval paper's attention network."""

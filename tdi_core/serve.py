@@ -1,0 +1,55 @@
+"""Start the dashboard. Its safe defaults are in .streamlit/config.toml, which `streamlit run` reads too."""
+
+import ipaddress
+import os
+import socket
+import sys
+from pathlib import Path
+
+from tdi_core import bundle
+from tdi_core.errors import InputError
+
+LOOPBACK = "127.0.0.1"
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def serve(workspace: Path, port: int | None = None, host: str = LOOPBACK) -> None:
+    """Run until interrupted. Without a port, Streamlit takes 8501 or the next free one."""
+    from streamlit.web import cli
+
+    _check_free(host, port)
+    os.environ["TDI_WORKSPACE"] = str(workspace.resolve())
+    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+    options = [f"--server.address={host}", f"--server.headless={not has_screen}"]
+    options += [f"--server.port={port}"] if port else []
+    options += [f"--server.allowedHosts={name}" for name in _host_names(host)]
+    cli.main(["run", str(bundle.APP), *options], standalone_mode=False)
+
+
+def _host_names(host: str) -> list[str]:
+    """What a browser may call this server. Any other name could be a stranger's, rebound to us."""
+    names = {"localhost", LOOPBACK, "::1", host}
+    if not is_loopback(host):
+        import psutil
+
+        own = socket.gethostname()
+        names |= {own, f"{own}.local", socket.getfqdn()}
+        addresses = [address for card in psutil.net_if_addrs().values() for address in card]
+        names |= {a.address for a in addresses if a.family in (socket.AF_INET, socket.AF_INET6)}
+    return sorted(names | set(os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").split()))
+
+
+def _check_free(host: str, port: int | None) -> None:
+    try:
+        socket.create_server(
+            (host, port or 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        ).close()
+    except OSError as error:
+        where = f"{host}, port {port}" if port else host
+        raise InputError(f"Cannot listen on {where}: choose another --port or --host.") from error

@@ -1,0 +1,1 @@
+"""The SQLite workspace: its schema, its migrations and all SQL."""

@@ -1,0 +1,97 @@
+"""Categories as they stand: what was computed, with what a person decided laid over it."""
+
+import pandas as pd
+from sqlite_utils import Database
+
+from tdi_core.store.database import as_list, frame, insert
+
+PLACEMENT = ["photo_id", "category_id", "copy_of", "late", "fit", "rank", "x", "y"]
+
+
+def model_name(attraction_id: int) -> str:
+    """Under which an attraction's Siamese head and threshold are stored."""
+    return f"categories/{attraction_id}"
+
+
+def table(db: Database) -> pd.DataFrame:
+    """By id: attraction_id, name, hidden, curated, and `counts_as`, the category it was merged into."""
+    rows = {
+        row["id"]: row | {"hidden": False, "counts_as": row["id"], "curated": False}
+        for row in db.query("SELECT * FROM categories")
+    }
+    for edit in db.query("SELECT * FROM category_edits ORDER BY edit_id"):
+        row = rows[edit["category_id"]]
+        row["curated"] = True
+        if edit["name"] is not None:
+            row["name"] = edit["name"]
+        if edit["hidden"] is not None:
+            row["hidden"] = bool(edit["hidden"])
+        if edit["merged_into"] is not None:
+            for other in rows.values():
+                if other["counts_as"] == row["id"]:
+                    other["counts_as"] = edit["merged_into"]
+    types = {"id": int, "attraction_id": int, "name": str, "hidden": bool, "counts_as": int, "curated": bool}
+    return pd.DataFrame(rows.values(), columns=list(types)).astype(types).set_index("id")
+
+
+def placed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
+    """Photos by id, in content order, each with its place.
+
+    `filed_under` is its category before merges; a copy follows the photo that counts in its place.
+    """
+    photos = frame(
+        db,
+        f"""SELECT id, attraction_id, hash, source, width, height, photo_id IS NOT NULL AS placed,
+            category_id AS computed, copy_of, coalesce(late, 0) AS late, fit, rank, x, y
+        FROM photos JOIN images USING (hash) LEFT JOIN placements ON photo_id = id
+        {"" if attraction_id is None else "WHERE attraction_id = ?"} ORDER BY hash, source""",
+        [] if attraction_id is None else [attraction_id],
+    )
+    types = {"id": int, "placed": bool, "late": bool, "computed": "Int64", "copy_of": "Int64"}
+    photos = photos.astype(types | dict.fromkeys(["fit", "rank", "x", "y"], float)).set_index("id")
+    moves = dict(db.execute("SELECT photo_id, category_id FROM photo_edits ORDER BY edit_id"))
+    counted = photos.copy_of.fillna(photos.index.to_series())
+    photos["moved"] = counted.isin(list(moves)).astype(bool)
+    moved_to = counted.map(pd.Series(moves, dtype="Int64"))
+    photos["filed_under"] = moved_to.where(photos.moved, counted.map(photos.computed)).astype("Int64")
+    categories = table(db)
+    photos["category_id"] = photos.filed_under.map(categories.counts_as).astype("Int64")
+    photos["hidden"] = photos.category_id.isin(categories.index[categories.hidden]).astype(bool)
+    photos["category"] = photos.category_id.map(_distinct_names(categories, photos.category_id))
+    return photos
+
+
+def add(db: Database, attraction_id: int, name: str) -> int:
+    sql = "INSERT INTO categories (attraction_id, name) VALUES (?, ?) RETURNING id"
+    return db.execute(sql, [attraction_id, name]).fetchone()[0]
+
+
+def put(db: Database, attraction_id: int, placements: pd.DataFrame, names: dict[int, str]) -> None:
+    """Publish placements and computed names. A negative category id stands for a new category.
+
+    Whatever a person has curated stays as it is, even if they did so while this was being computed.
+    """
+    categories, before = table(db), placed(db, attraction_id)
+    curated = categories.index[categories.curated]
+    ids = {}
+    for category_id, name in names.items():
+        if category_id < 0:
+            ids[category_id] = add(db, attraction_id, name)
+        elif category_id not in curated:
+            db.execute("UPDATE categories SET name = ? WHERE id = ?", [name, category_id])
+    kept = before.computed.where(before.computed.isin(curated)).reindex(placements.index)
+    placements = placements.assign(category_id=kept.fillna(placements.category_id.replace(ids)))
+    insert(db, "placements", placements.reset_index(names="photo_id")[PLACEMENT])
+
+
+def release(db: Database, category_ids: list[int]) -> None:
+    """Leave the photos that a build put in these categories unassigned."""
+    sql = "UPDATE placements SET category_id = NULL WHERE category_id IN (SELECT value FROM json_each(?))"
+    db.execute(sql, [as_list(category_ids)])
+
+
+def _distinct_names(categories: pd.DataFrame, in_use: pd.Series) -> pd.Series:
+    """Merging two attractions can bring two categories of one name together."""
+    shown = categories[categories.index.isin(in_use.dropna().unique())]
+    repeat = shown.groupby(["attraction_id", "name"]).cumcount()
+    return shown.name.where(repeat == 0, shown.name + " (" + (repeat + 1).astype(str) + ")")

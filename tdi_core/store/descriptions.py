@@ -1,0 +1,28 @@
+"""What each image shows: daylight, themes, annotations and topic."""
+
+import json
+
+import pandas as pd
+from sqlite_utils import Database
+
+from tdi_core.store.database import insert
+
+NAME = "descriptions"  # of the stored model that says how they were made
+SEPARATOR = "; "
+
+
+def given_annotations(db: Database) -> dict[str, list[str]]:
+    return {key: json.loads(phrases) for key, phrases in db.execute("SELECT * FROM given_annotations")}
+
+
+def put(db: Database, descriptions: pd.DataFrame, topics: pd.DataFrame) -> None:
+    for table, rows in (("descriptions", descriptions), ("topics", topics)):
+        db.execute(f"DELETE FROM {table}")
+        insert(db, table, rows)
+
+
+def fallback_note(info: dict[str, str]) -> str | None:
+    """From the stored model's info: what to tell the user if topics did not get their encoder."""
+    if info.get("used") == info.get("wanted"):
+        return None
+    return f"{info['wanted']} could not be had, so topics use {info['used']}. Each build tries again."

@@ -1,0 +1,44 @@
+"""Fitted models, stored as plain arrays."""
+
+import hashlib
+import io
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sqlite_utils import Database
+
+
+@dataclass(frozen=True)
+class Model:
+    inputs: str  # a digest of what it was made from; a build redoes it when that changes
+    info: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def is_current(db: Database, name: str, inputs: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM models WHERE name = ? AND inputs = ?", [name, inputs]).fetchall())
+
+
+def info(db: Database, name: str) -> dict[str, Any]:
+    row = db.execute("SELECT info FROM models WHERE name = ?", [name]).fetchone()
+    return json.loads(row[0]) if row else {}
+
+
+def get(db: Database, name: str) -> Model | None:
+    row = db.execute("SELECT inputs, info, arrays FROM models WHERE name = ?", [name]).fetchone()
+    return Model(row[0], json.loads(row[1]), dict(np.load(io.BytesIO(row[2])))) if row else None
+
+
+def put(db: Database, name: str, model: Model, attraction_id: int | None = None) -> None:
+    arrays = io.BytesIO()
+    np.savez(arrays, allow_pickle=False, **model.arrays)
+    db.execute(
+        "INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?)",
+        [name, attraction_id, model.inputs, json.dumps(model.info), arrays.getvalue()],
+    )

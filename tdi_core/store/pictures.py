@@ -1,0 +1,42 @@
+"""Previews, and the vectors computed from them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import numpy as np
+from sqlite_utils import Database
+
+from tdi_core.store.database import as_list, writing
+
+HALF = "<f2"
+
+
+def jpegs(db: Database, hashes: Iterable[str], size: Literal["thumbnail", "preview"]) -> dict[str, bytes]:
+    sql = f"SELECT hash, {size} FROM previews WHERE hash IN (SELECT value FROM json_each(?))"
+    return dict(db.execute(sql, [as_list(hashes)]))
+
+
+def without_vector(db: Database, model: str, hashes: Iterable[str]) -> list[str]:
+    sql = """SELECT DISTINCT value FROM json_each(?)
+        WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE hash = value AND model = ?) ORDER BY value"""
+    return [row[0] for row in db.execute(sql, [as_list(hashes), model])]
+
+
+def put_vectors(db: Database, model: str, hashes: Sequence[str], vectors: np.ndarray) -> None:
+    rows = [(key, model, vector.astype(HALF).tobytes()) for key, vector in zip(hashes, vectors, strict=True)]
+    with writing(db, visible=False):
+        db.conn.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+
+def vectors(db: Database, model: str, hashes: Sequence[str], dtype: type = np.float32) -> np.ndarray:
+    """A row for each hash, in the order given. Every one must have been encoded."""
+    sql = "SELECT key, vector FROM json_each(?) CROSS JOIN vectors ON hash = value AND model = ?"
+    matrix, found = np.empty((0, 0), np.float32), 0
+    for row, blob in db.execute(sql, [as_list(hashes), model]):
+        if not found:
+            matrix = np.empty((len(hashes), len(blob) // 2), dtype)
+        matrix[row] = np.frombuffer(blob, HALF)
+        found += 1
+    if found != len(hashes):
+        raise LookupError(f"{len(hashes) - found} of {len(hashes)} photos have no vector from {model}")
+    return matrix

@@ -1,0 +1,76 @@
+"""What was read from reviews, and the texts themselves."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sqlite_utils import Database
+
+from tdi_core.store.database import as_list, frame, writing
+
+FULL_TEXT = (
+    "CASE WHEN title != '' AND text != '' THEN title || char(10) || text ELSE coalesce(title, '') || text END"
+)
+
+
+def unread(db: Database, reader: str) -> list[int]:
+    sql = """SELECT id FROM reviews WHERE (text != '' OR title != '')
+        AND id NOT IN (SELECT review_id FROM readings WHERE reader = ?1)
+        AND id NOT IN (SELECT review_id FROM pending_readings WHERE reader = ?1)"""
+    return [row[0] for row in db.execute(sql, [reader])]
+
+
+def texts(db: Database, review_ids: Iterable[int]) -> dict[int, str]:
+    """Each review's title, a line break and its text: what mentions count their characters in."""
+    sql = f"SELECT reviews.id, {FULL_TEXT} FROM json_each(?) CROSS JOIN reviews ON reviews.id = value"
+    return dict(db.execute(sql, [as_list(review_ids)]))
+
+
+def all_texts(db: Database) -> Iterable[tuple[int, str]]:
+    return db.execute(f"SELECT id, {FULL_TEXT} FROM reviews")
+
+
+def rated(db: Database) -> pd.DataFrame:
+    sql = f"SELECT {FULL_TEXT} AS full_text, rating FROM reviews WHERE rating IS NOT NULL AND text != ''"
+    return frame(db, f"{sql} ORDER BY 1, 2")
+
+
+def put_pending(db: Database, reader: str, readings: Mapping[int, Mapping[str, Any]]) -> None:
+    """Each reading holds `probabilities`, `mentions` (start, stop, aspect, polarity) and `feelings`."""
+    rows = [(review_id, reader, json.dumps(reading)) for review_id, reading in readings.items()]
+    with writing(db, visible=False):
+        db.conn.executemany("INSERT OR REPLACE INTO pending_readings VALUES (?, ?, ?)", rows)
+
+
+def count_pending(db: Database, reader: str) -> int:
+    return db.execute("SELECT count(*) FROM pending_readings WHERE reader = ?", [reader]).fetchone()[0]
+
+
+def publish(db: Database, reader: str, decide: Callable[[np.ndarray], list[str]]) -> None:
+    """Move pending readings into view. `decide` labels one attraction's reviews from their probabilities."""
+    db.execute("DELETE FROM pending_readings WHERE reader != ?", [reader])
+    db.execute("DELETE FROM readings WHERE review_id IN (SELECT review_id FROM pending_readings)")
+    for review_id, stored in db.execute("SELECT review_id, reading FROM pending_readings"):
+        reading = json.loads(stored)
+        row = [review_id, reader, *reading["probabilities"]]
+        db.execute("INSERT INTO readings VALUES (?, ?, ?, ?, ?, NULL)", row)
+        for table, marks in (("mentions", "?, ?, ?, ?"), ("feelings", "?, ?")):
+            rows = [[review_id, *item] for item in reading[table]]
+            db.conn.executemany(f"INSERT INTO {table} VALUES (?, {marks})", rows)
+    db.execute("DELETE FROM pending_readings")
+    everything = frame(
+        db,
+        """SELECT attraction_id, review_id, negative, neutral, positive, sentiment
+        FROM readings JOIN reviews ON id = review_id ORDER BY negative, neutral""",
+    )
+    for _, group in everything.groupby("attraction_id"):
+        if group.sentiment.isna().any():
+            labels = decide(group[["negative", "neutral", "positive"]].to_numpy())
+            decided = zip(labels, group.review_id.tolist(), strict=True)
+            db.conn.executemany("UPDATE readings SET sentiment = ? WHERE review_id = ?", decided)
+
+
+def titles_and_texts(db: Database) -> pd.DataFrame:
+    return frame(db, "SELECT id, title, text FROM reviews").set_index("id")

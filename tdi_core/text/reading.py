@@ -1,0 +1,76 @@
+"""Read a workspace's reviews, and train its own sentiment head."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlite_utils import Database
+
+from tdi_core import settings
+from tdi_core.progress import Progress
+from tdi_core.store import models, readings
+from tdi_core.store.database import writing
+from tdi_core.text.reviews.reader import ReviewReader, decide
+
+if TYPE_CHECKING:
+    from tdi_core.text.reviews.training import TrainingResult
+
+HEAD = "sentiment"
+CHUNK = 400  # reviews between commits
+
+
+def read_unread(
+    db: Database, chosen: settings.Settings, progress: Progress
+) -> Callable[[Database], None] | None:
+    """Read what this reader has not, and return the step that publishes it, if there is anything."""
+    head = models.get(db, HEAD)
+    reader = ReviewReader(
+        chosen.review_encoder,
+        head=head.arrays if head else None,
+        extra_aspects=chosen.aspects,
+        progress=progress,
+    )
+    identity = reader.identity
+    unread = readings.unread(db, identity)
+    for done in range(0, len(unread), CHUNK):
+        progress("Reading reviews", done, len(unread))
+        texts = readings.texts(db, unread[done : done + CHUNK])
+        results = {
+            review_id: {
+                "probabilities": reading.probabilities,
+                "mentions": [astuple(mention) for mention in reading.mentions],
+                "feelings": reading.feelings,
+            }
+            for review_id, reading in zip(texts, reader.read(list(texts.values())), strict=True)
+        }
+        readings.put_pending(db, identity, results)
+        progress("Reading reviews", done + len(texts), len(unread))
+    return (
+        (lambda db: readings.publish(db, identity, decide)) if readings.count_pending(db, identity) else None
+    )
+
+
+def train(
+    db: Database, encoder: str | None, fine_tune: bool, folder: Path, progress: Progress
+) -> TrainingResult:
+    from tdi_core.text.reviews.training import train_sentiment
+
+    rated, review_encoder = readings.rated(db), settings.read(db).review_encoder
+    current = models.get(db, HEAD)
+    result = train_sentiment(
+        rated.full_text.tolist(),
+        rated.rating.tolist(),
+        encoder_name=encoder or review_encoder,
+        review_encoder=review_encoder,
+        fine_tune=fine_tune,
+        folder=folder,
+        current_head=current.arrays if current else None,
+        progress=progress,
+    )
+    if result.adopted:
+        with writing(db):
+            models.put(db, HEAD, models.Model("", arrays=dict(result.head)))
+    return result

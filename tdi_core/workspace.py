@@ -1,0 +1,241 @@
+"""The Python API. Each method imports what it needs, so that no caller pays for the others."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from tdi_core import bundle
+from tdi_core.errors import InputError, WorkspaceError
+from tdi_core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from sqlite_utils import Database
+
+    from tdi_core.build import BuildSummary
+    from tdi_core.ingest.records import Source
+    from tdi_core.photos.curation import Curator
+    from tdi_core.photos.finder import Finder
+    from tdi_core.photos.retrieval.training import RetrievalResult
+    from tdi_core.settings import Settings
+    from tdi_core.store.imports import ImportSummary
+    from tdi_core.store.status import Status
+    from tdi_core.text.reviews.training import TrainingResult
+
+PathLike = str | os.PathLike[str]
+
+
+class Workspace:
+    """One SQLite file: `path`, else $TDI_WORKSPACE, else tdi.db. The first import creates it."""
+
+    def __init__(self, path: PathLike | None = None, *, read_only: bool = False) -> None:
+        self.path = Path(path or os.environ.get("TDI_WORKSPACE") or "tdi.db").expanduser()
+        self.read_only = read_only
+
+    def import_files(
+        self,
+        *paths: PathLike,
+        attraction: str | None = None,
+        source: Source = "visitor",
+        columns: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+    ) -> ImportSummary:
+        """Add folders, zips, photos and tables. What cannot be read is listed in the summary."""
+        from tdi_core.ingest.read import read
+        from tdi_core.store import database, facts, imports
+
+        given = [Path(path).expanduser() for path in paths]
+        self._check_writable()
+        if source not in ("visitor", "official"):
+            raise InputError(f'The source must be "visitor" or "official", not "{source}".')
+        if missing := [path for path in given if not os.path.exists(path)]:  # noqa: PTH110
+            raise InputError(f"There is no file or folder at {missing[0]}.")
+        with self._changing(create=True) as db:
+            salt, known = facts.get(db, "salt"), imports.known_hashes(db)
+            records = read(
+                given,
+                attraction=attraction,
+                source=source,
+                columns=columns,
+                salt=salt,
+                known=known,
+                progress=progress,
+            )
+            if any(path.resolve().is_relative_to(bundle.SAMPLE) for path in given):
+                with database.writing(db):
+                    facts.put(db, "synthetic", True)
+            return imports.add(db, records)
+
+    def download_review_photos(self, progress: Progress = silent) -> ImportSummary:
+        """Fetch the photos that imported reviews link to."""
+        from tdi_core.ingest.links import download
+        from tdi_core.store import imports
+
+        with self._changing() as db:
+            reviews, known = imports.reviews_with_photo_links(db), imports.known_links(db)
+            return imports.add(db, download(reviews, known_links=known, progress=progress), batch_size=1)
+
+    def fetch_commons(
+        self,
+        category: str,
+        *,
+        contact: str,
+        attraction: str | None = None,
+        limit: int = 500,
+        progress: Progress = silent,
+    ) -> ImportSummary:
+        """Gather a Wikimedia Commons category's photos. `contact` is your e-mail address or web page."""
+        from tdi_core.ingest.commons import fetch
+        from tdi_core.store import imports
+
+        with self._changing(create=True) as db:
+            known = imports.known_links(db)
+            photos = fetch(
+                category,
+                contact=contact,
+                attraction=attraction,
+                limit=limit,
+                known_links=known,
+                progress=progress,
+            )
+            return imports.add(db, photos, batch_size=1)
+
+    def build(
+        self,
+        until: Literal["categories"] | None = None,
+        *,
+        rediscover: Iterable[str] = (),
+        progress: Progress = silent,
+    ) -> BuildSummary:
+        """Do what is out of date. `rediscover` names attractions whose categories are found afresh."""
+        from tdi_core.build import build
+
+        if until not in (None, "categories"):
+            raise InputError(f'A build can stop only at "categories", not at "{until}".')
+        with self._changing(exclusive=True) as db:
+            return build(db, until is None, rediscover, progress)
+
+    def status(self) -> Status:
+        from tdi_core.store import status
+
+        with self.open() as db:
+            return status.read(db)
+
+    def export(self, table: str) -> pd.DataFrame:
+        """One of photos, reviews, categories, themes, topics and aspects."""
+        from tdi_core import export
+
+        with self.open() as db:
+            return export.table(db, table)
+
+    def finder(self, progress: Progress = silent) -> Finder:
+        """Classifies photos and searches. Keep it for many queries, and get a new one after a change."""
+        from tdi_core.photos.finder import Finder
+
+        with self.open() as db:
+            return Finder(db, progress)
+
+    def related_words(self, word: str, progress: Progress = silent) -> list[str]:
+        from tdi_core.text.related import related_words
+
+        with self.open() as db:
+            return related_words(db, word, progress)
+
+    def report(self, attraction: str | None = None) -> str:
+        """One self-contained HTML page about the destination or an attraction."""
+        from tdi_core.report.render import render
+
+        with self.open() as db:
+            return render(db, attraction)
+
+    @contextmanager
+    def curate(self, attraction: str) -> Iterator[Curator]:
+        """Edits made in the `with` block are saved together at its end."""
+        from tdi_core.photos.curation import Curator
+        from tdi_core.store import attractions, database
+
+        with self._changing() as db, database.writing(db):
+            yield Curator(db, attractions.find(db, attraction))
+
+    def rename(self, attraction: str, name: str) -> None:
+        from tdi_core.store import attractions, database
+
+        with self._changing() as db, database.writing(db):
+            attractions.rename(db, attractions.find(db, attraction), name)
+
+    def merge(self, attraction: str, into: str) -> None:
+        from tdi_core.store import attractions, database
+
+        with self._changing(exclusive=True) as db, database.writing(db):
+            attractions.merge(db, attractions.find(db, attraction), attractions.find(db, into))
+
+    def remove(self, attraction: str) -> None:
+        """Delete its photos, reviews, edits and results from the workspace. Source files stay."""
+        from tdi_core.store import attractions, database
+
+        with self._changing(exclusive=True) as db, database.writing(db):
+            attractions.remove(db, attractions.find(db, attraction))
+
+    def settings(self) -> Settings:
+        from tdi_core import settings
+
+        with self.open() as db:
+            return settings.read(db)
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings. Results follow with the next build."""
+        from tdi_core import settings
+        from tdi_core.store import database, facts
+
+        checked = settings.checked(changes)
+        with self._changing(create=True) as db, database.writing(db):
+            facts.put(db, "settings", dataclasses.asdict(settings.read(db)) | checked)
+
+    def train_sentiment(
+        self, encoder: str | None = None, *, fine_tune: bool = False, progress: Progress = silent
+    ) -> TrainingResult:
+        """Learn from the rated reviews. The result is adopted only if it wins on held-back ones."""
+        from tdi_core.text.reading import train
+
+        with self._changing(exclusive=True) as db:
+            return train(
+                db, encoder, fine_tune, self.path.resolve().with_name(f"{self.path.name}.models"), progress
+            )
+
+    def train_retrieval(self, progress: Progress = silent) -> RetrievalResult:
+        """Fit the attention head for search. It is adopted only if it wins on held-back photos."""
+        from tdi_core.photos.retrieval.training import train
+
+        with self._changing(exclusive=True) as db:
+            return train(db, progress)
+
+    @contextmanager
+    def open(self) -> Iterator[Database]:
+        """The workspace as a sqlite-utils database that can only be read."""
+        from tdi_core.store.database import connect
+
+        with connect(self.path) as db:
+            db.execute("PRAGMA query_only = ON")
+            yield db
+
+    @contextmanager
+    def _changing(self, *, create: bool = False, exclusive: bool = False) -> Iterator[Database]:
+        from tdi_core.store import database
+
+        self._check_writable()
+        with (
+            database.connect(self.path, create=create) as db,
+            database.exclusive(self.path) if exclusive else nullcontext(),
+        ):
+            yield db
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise WorkspaceError(
+                "This workspace is shared read-only: make changes on the computer that holds it."
+            )
