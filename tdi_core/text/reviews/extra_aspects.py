@@ -10,33 +10,35 @@ from tdi_core.errors import InputError
 from tdi_core.text.reviews import shipped
 from tdi_core.vectors import unit
 
-LEAST_SIMILARITY = 0.5
+# With eight built-in aspects redefined by three or four examples each, this gave precision near 0.8 at recall
+# near 0.5. Matching tokens beat matching whole clauses: average precision 0.67 against 0.42.
+LEAST_SIMILARITY = 0.42
+SHARPNESS = 20  # makes similarities as decisive as the shipped logits, when they weigh tokens' polarities
 
 
 class ExtraAspects:
-    """A clause mentions one when it holds an example word for word, or is near the examples in meaning."""
+    """A clause mentions one when it holds an example word for word, or a token near the examples in meaning."""
 
     def __init__(self, examples: Mapping[str, Sequence[str]], encoder: TextEncoder) -> None:
         built_in = {aspect.lower(): aspect for aspect in shipped.ASPECTS}
-        self.aspects = []
-        for name, given in examples.items():
+        self.names = [built_in.get(name.lower(), name) for name in examples]
+        self.meanings = np.zeros((len(examples), shipped.CHANNELS), np.float32)
+        self.wordings = []
+        for index, (name, given) in enumerate(examples.items()):
             phrases = [phrase.strip() for phrase in given if phrase.strip()]
             if not phrases:
                 raise InputError(f"The aspect {name} has no example: give it a few words or short sentences.")
-            # Letters of the alphabets mark word edges; scripts without spaces have none to mark.
-            wording = re.compile(rf"(?<![a-zà-ӿ])(?:{'|'.join(map(re.escape, phrases))})(?![a-zà-ӿ])", re.I)
-            meaning = unit(subject(encoder.encode([name, *phrases])).mean(0))
-            self.aspects.append((built_in.get(name.lower(), name), wording, meaning))
+            # Short phrases all resemble each other, so only what sets these apart is kept.
+            self.meanings[index] = unit(
+                encoder.encode([name, *phrases]).mean(0) - shipped.weights()["phrase"]
+            )
+            # Alphabets have word edges to respect; scripts without spaces have none.
+            either = "|".join(map(re.escape, phrases))
+            self.wordings.append(re.compile(f"(?<![a-zà-ӿ])(?:{either})(?![a-zà-ӿ])", re.IGNORECASE))
 
-    def find(self, clause: str, vector: np.ndarray) -> list[str]:
-        return [
-            name
-            for name, wording, meaning in self.aspects
-            if wording.search(clause) or subject(vector) @ meaning > LEAST_SIMILARITY
-        ]
+    def score(self, tokens: np.ndarray) -> np.ndarray:
+        """Each token's score for each aspect, above zero where it is a mention."""
+        return SHARPNESS * (unit(tokens) @ self.meanings.T - LEAST_SIMILARITY)
 
-
-def subject(vectors: np.ndarray) -> np.ndarray:
-    """Without what all reviews share, or their tone, so that "great wifi" is not near "great view"."""
-    tone = shipped.weights()["tone"]
-    return unit(vectors - vectors @ tone.T @ tone)
+    def quoted(self, clause: str) -> np.ndarray:
+        return np.array([bool(wording.search(clause)) for wording in self.wordings], bool)

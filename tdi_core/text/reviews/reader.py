@@ -21,7 +21,6 @@ from tdi_core.text.reviews.words import word_features
 __all__ = ["Mention", "Reading", "ReviewReader", "decide"]
 
 METHOD = 1  # raise it when a change of code changes readings, so that stored ones are redone
-ASPECT_THRESHOLD = 0.0
 
 
 @dataclass(frozen=True)
@@ -51,22 +50,22 @@ class ReviewReader:
         progress: Progress = silent,
     ) -> None:
         self.spec = ModelSpec("sentence", encoder_name, shipped.MAX_TOKENS)
-        self.head = head
+        self.head = dict(head or {})
         self.examples = {name: sorted(phrases) for name, phrases in sorted((extra_aspects or {}).items())}
         self.progress = progress
 
     @property
     def identity(self) -> str:
         digest = hashlib.sha256(repr((METHOD, shipped.identity(), self.examples)).encode())
-        for name in sorted(self.head or {}):
-            digest.update(np.asarray((self.head or {})[name]).tobytes())
+        for _, array in sorted(self.head.items()):
+            digest.update(array.tobytes())
         return f"{self.spec.identity}+{digest.hexdigest()[:12]}"
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         if not texts:
             return []
         evidence, vectors, mentions = self.read_with_shipped_heads(texts)
-        if self.head is not None:
+        if self.head:
             if self._head_encoder is not None:
                 vectors = own_head.encode_reviews(self._head_encoder, texts)
             evidence = own_head.apply(self.head, own_head.features(vectors, evidence, texts), evidence)
@@ -79,25 +78,23 @@ class ReviewReader:
         """Each text's sentiment evidence, vector and mentions, from one pass of the encoder."""
         spans = [clauses_to_read(text) for text in texts]
         pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
-        records = self._encoder.map(pieces, shipped.read_tokens, progress)
+        extra = self._extra_aspects
+        records = self._encoder.map(
+            pieces, lambda rows: shipped.read_tokens(rows, extra.score(rows)), progress
+        )
         reviews = np.split(records, np.cumsum([len(own) for own in spans[:-1]], dtype=int))
-        evidence = shipped.read_words(word_features(texts))
-        mentions = []
-        for index, (text, own, clauses) in enumerate(zip(texts, spans, reviews, strict=True)):
-            overall, polarities = shipped.read_clauses(clauses["vector"])
-            evidence[index] += overall
-            mentions.append(tuple(self._mentions(text, own, clauses, polarities)))
+        evidence = shipped.read_words(word_features(texts)) + [shipped.read_clauses(own) for own in reviews]
+        mentions = [tuple(self._mentions(*review)) for review in zip(texts, spans, reviews, strict=True)]
         return evidence, np.array([clauses["vector"].mean(0) for clauses in reviews]), mentions
 
-    def _mentions(
-        self, text: str, spans: list[Span], clauses: np.ndarray, polarities: np.ndarray
-    ) -> Iterator[Mention]:
-        for (start, end), clause, polarity in zip(spans, clauses, polarities, strict=True):
-            found = dict.fromkeys(self._extra_aspects.find(text[start:end], clause["vector"]), polarity)
-            for index in np.flatnonzero(clause["aspects"] > ASPECT_THRESHOLD):
-                found[shipped.ASPECTS[index]] = polarity + clause["leanings"][index]
-            for aspect, logits in found.items():
-                yield Mention(start, end, aspect, POLARITIES[logits.argmax()])
+    def _mentions(self, text: str, spans: list[Span], clauses: np.ndarray) -> Iterator[Mention]:
+        names = [*shipped.ASPECTS, *self._extra_aspects.names]
+        for (start, end), clause in zip(spans, clauses, strict=True):
+            found = clause["found"] & (start < end)
+            found[len(shipped.ASPECTS) :] |= self._extra_aspects.quoted(text[start:end])
+            # Keyed by name, since a user's examples may extend a built-in aspect.
+            polarities = {names[at]: POLARITIES[clause["polarities"][at]] for at in np.flatnonzero(found)}
+            yield from (Mention(start, end, *pair) for pair in polarities.items())
 
     @cached_property
     def _encoder(self) -> TextEncoder:
@@ -112,7 +109,7 @@ class ReviewReader:
     @cached_property
     def _head_encoder(self) -> TextEncoder | None:
         """None when the trained head takes the vectors that we have anyway."""
-        name = str((self.head or {})["encoder"].item())
+        name = str(self.head["encoder"].item())
         if name in (self.spec.name, shipped.ENCODER):
             return None
         return TextEncoder(ModelSpec("sentence", name, shipped.MAX_TOKENS), self.progress)

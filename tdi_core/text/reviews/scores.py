@@ -25,9 +25,13 @@ def score(probabilities: np.ndarray, classes: np.ndarray, labels: np.ndarray | N
     probabilities = (probabilities + 1e-12) * np.isin(range(3), present)
     probabilities /= probabilities.sum(1, keepdims=True)
     if labels is None:
-        labels = np.array([POLARITIES.index(label) for label in decide(probabilities)])
+        labels = decided_classes(probabilities)
     precision, recall, f1, _ = precision_recall_fscore_support(
         classes, labels, labels=present, average="macro", zero_division=0
     )
     auc = np.mean([roc_auc_score(classes == each, probabilities[:, each]) for each in present])
     return Scores(*map(float, (np.mean(labels == classes), precision, recall, f1, auc)))
+
+
+def decided_classes(probabilities: np.ndarray) -> np.ndarray:
+    return np.array([POLARITIES.index(label) for label in decide(probabilities)])

@@ -6,12 +6,15 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from tdi_core.vectors import unit
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128
+CHANNELS = 384
+CLAUSE_WIDTH = 192
+LENGTH_POWER = 0.25  # more clauses are more evidence, though far from independent
 WEIGHTS = Path(__file__).with_name("heads.npz")
 PROBE = "The view was lovely but the queue was long."
 ASPECTS = (
@@ -28,11 +31,8 @@ ASPECTS = (
     "Safety",
     "Activities",
 )
-CLAUSE = np.dtype(
-    [("vector", "f4", 384), ("aspects", "f4", len(ASPECTS)), ("leanings", "f4", (len(ASPECTS), 3))]
-)
-"""What is kept of a clause: its mean token, each aspect's logit, and how each one's polarity departs from
-the clause's."""
+# The logit at which recall is just over 0.70 on English sets left out of training.
+ASPECT_THRESHOLD = 0.4
 
 
 @cache
@@ -53,25 +53,36 @@ def fits(probe: np.ndarray) -> bool:
     return probe.shape == weights()["probe"].shape and bool(probe @ weights()["probe"] > 0.95)
 
 
-def read_tokens(tokens: np.ndarray) -> np.ndarray:
-    """A CLAUSE record for each of (clauses, tokens, channels). An aspect is there if any token says so."""
-    clauses = np.empty(len(tokens), CLAUSE)
+def read_tokens(tokens: np.ndarray, extra_scores: np.ndarray) -> np.ndarray:
+    """A record for each of (clauses, tokens, channels). An aspect is there if any token says so.
+
+    A record has `vector` as `TextEncoder.encode` gives it, `hidden` for `read_clauses`, and `found` and
+    `polarities` for ASPECTS followed by the aspects that `extra_scores` scores each token for.
+    """
     mean = tokens.mean(1, keepdims=True)
-    hidden = np.maximum(_linear("aspects.token", tokens) + _linear("aspects.context", mean), 0)
-    scores = _linear("aspects.score", hidden)
-    clauses["vector"] = unit(mean[:, 0])
-    clauses["aspects"] = logsumexp(scores, axis=1)
-    clauses["leanings"] = softmax(scores, axis=1).swapaxes(1, 2) @ _linear("aspects.leaning", hidden)
-    return clauses
+    felt, named = (
+        np.maximum(_linear(f"{head}.tokens.token", tokens) + _linear(f"{head}.tokens.context", mean), 0)
+        for head in ("sentiment", "aspects")
+    )
+    pooled = _pool(_linear("sentiment.token_attention", felt), felt)
+    hidden = np.maximum(_linear("sentiment.hidden", np.concatenate([unit(mean), pooled], -1)), 0)
+    scores = _linear("aspects.score", named)
+    leanings = _pool(np.concatenate([scores, extra_scores], -1), _linear("aspects.leaning", named))
+    fields = {
+        "vector": unit(mean[:, 0]),
+        "hidden": hidden[:, 0],
+        "found": np.c_[np.logaddexp.reduce(scores, 1) > ASPECT_THRESHOLD, extra_scores.max(1) > 0],
+        "polarities": (_linear("sentiment.clause", hidden) + leanings).argmax(-1),
+    }
+    layout = np.dtype([(name, rows.dtype, rows.shape[1:]) for name, rows in fields.items()])
+    return np.rec.fromarrays(list(fields.values()), layout).view(layout, np.ndarray)
 
 
-def read_clauses(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From one review's clause vectors, the evidence for its sentiment and each clause's polarity logits."""
-    hidden = np.maximum(_linear("sentiment.hidden", vectors), 0)
-    attention = _linear("sentiment.attention", hidden)
+def read_clauses(clauses: np.ndarray) -> np.ndarray:
+    """The evidence for one review's sentiment, from its clauses' records."""
+    attention = _linear("sentiment.attention", clauses["hidden"])
     attention[0] += weights()["sentiment.opening"]
-    pooled = (softmax(attention, axis=0) * hidden).sum(0) * len(vectors) ** 0.25
-    return _linear("sentiment.review", pooled), _linear("sentiment.clause", hidden)
+    return _linear("sentiment.review", _pool(attention, clauses["hidden"])[0] * len(clauses) ** LENGTH_POWER)
 
 
 def read_words(features: sparse.csr_array) -> np.ndarray:
@@ -81,3 +92,8 @@ def read_words(features: sparse.csr_array) -> np.ndarray:
 
 def _linear(name: str, inputs: np.ndarray) -> np.ndarray:
     return inputs @ weights()[f"{name}.weight"].T + weights()[f"{name}.bias"]
+
+
+def _pool(scores: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each column of scores, the mean of the rows of values, weighted by its softmax."""
+    return softmax(scores, axis=-2).swapaxes(-1, -2) @ values

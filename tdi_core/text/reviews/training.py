@@ -18,7 +18,7 @@ from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.layer import fit_layer
 from tdi_core.text.reviews.reader import ReviewReader
 from tdi_core.text.reviews.scores import Scores, score
-from tdi_core.text.reviews.sentiment import rating_classes, to_probabilities
+from tdi_core.text.reviews.sentiment import PRIOR_POWER, doubted_part, rating_classes, to_probabilities
 
 FEWEST_REVIEWS = 200
 FEWEST_OF_A_CLASS = 20
@@ -127,4 +127,6 @@ def _fit(
         progress("Training the sentiment head", done, len(PENALTIES))
     best = layers[np.argmax(likelihoods)]
     rows = np.flatnonzero(best.any(1))
+    # This mix comes from stars and is no estimate, so the head gives back what `decide` would doubt of it.
+    bias += PRIOR_POWER * np.log(doubted_part((counts + 1) / (counts + 1).sum()))
     return {"rows": rows, "weights": best[rows], "bias": bias}
