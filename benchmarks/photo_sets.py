@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from sqlite_utils import Database
 
 from tdi_core import Workspace
@@ -61,3 +62,11 @@ def built(photos: Sequence[Path], attraction: str | None = None, **options: Any)
             )
         workspace.build(**options)
         yield workspace
+
+
+def labels(photos: Iterable[Path]) -> pd.Series:
+    return pd.Series([photo.parent.name for photo in photos])
+
+
+def show(table: pd.DataFrame) -> None:
+    print(table.to_string(index=False, na_rep="", float_format="{:.3f}".format), end="\n\n", flush=True)

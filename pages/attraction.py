@@ -19,7 +19,7 @@ MAPPED = 300  # more thumbnails than this only cover each other
 def category_cards(own: View) -> None:
     table = insights.category_shares(own.photos)
     st.header("What visitors photograph", anchor=False)
-    grid = st.grid(4, min_column_width=230)
+    grid = st.grid(5 if len(table) % 5 == 0 else 4, min_column_width=230)
     for row in table.itertuples():
         photos = own.photos[own.photos.category == row.label]
         with grid.container(border=True, height="stretch", gap="xsmall"):
@@ -42,9 +42,8 @@ def category_cards(own: View) -> None:
 
 def more_about_photos(own: View) -> None:
     grid = st.grid(2, min_column_width=380)
-    with grid.container():
-        sections.theme_panel(own)
-    with grid.container():
+    sections.theme_panel(own, grid)
+    with grid.container(height="stretch"):
         pairs = insights.theme_pairs(own).query("count > 1")
         if len(pairs):
             with figures.panel("Themes that appear together", "Share of photos that show both.", pairs):
@@ -73,9 +72,7 @@ def photo_map(own: View) -> None:
         shown = own.photos.head(MAPPED)
         shown = shown.assign(picture=[data_url(gallery.picture((key,), 80, 80)) for key in shown.hash])
         with box:
-            st.caption(
-                f"Similar photos lie together: {len(shown):,} of {len(own.photos):,}. Scroll to zoom, drag to move."
-            )
+            st.caption(f"{len(shown):,} of {len(own.photos):,} photos, like beside like. Scroll to zoom.")
             figures.draw(
                 maps.photo_map(shown, insights.category_shares(own.photos).label.tolist()),
                 "Map of the photos",
@@ -107,9 +104,8 @@ def method(attraction_id: int) -> None:
         )
 
 
-view = frame.begin("Attraction", "Its character, as visitors see it.")
+view, name = frame.begin_at_attraction("Its character, as visitors see it.")
 ids = {name: key for key, name in loading.snapshot().attractions.items()}
-name = frame.choose_attraction(list(ids)) or ""
 own = view.at(name)
 cover = insights.cover(own, 5)
 if len(cover):

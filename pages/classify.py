@@ -27,10 +27,9 @@ def answer(upload: UploadedFile) -> dict[str, object]:
         with right:
             st.header(plain(result.attraction or "Not one of your attractions"), anchor=False)
             if result.attraction:
+                category = plain(result.category or "Fits none of its categories")
                 sure = f"{min(result.confidence, 0.99):.0%} sure"
-                st.markdown(
-                    f"{plain(result.category or 'Fits none of its categories')} · {result.daylight} · :primary[**{sure}**]"
-                )
+                st.markdown(f"{category} · {result.daylight} · :primary[**{sure}**]")
             else:
                 st.markdown(f"It is nearest to {plain(result.best_guess)}, but not near enough.")
             st.caption("The nearest known photos")

@@ -41,12 +41,9 @@ for name in names:
 grid = st.grid(2, min_column_width=400)
 themes = chosen.theme_shares.query("enough")
 if len(themes):
-    leading = themes.groupby("label").share.max().nlargest(9).index
-    with (
-        grid.container(),
-        figures.panel(
-            "Theme profiles", "Share of each attraction’s photos. Click a bar to see them.", themes
-        ),
+    leading = themes.groupby("label").share.max().nlargest(8).loc[lambda most: most >= 0.03].index
+    with figures.panel(
+        "Theme profiles", "Share of each attraction’s photos. Click a bar to see them.", themes, on=grid
     ):
         if clicked := figures.draw(
             profile_bars(themes[themes.label.isin(leading)], names), "Theme profiles", "attraction", "label"
@@ -56,9 +53,8 @@ if len(themes):
 
 profiles = view.theme_shares.query("enough")
 if profiles.attraction.nunique() > 2:
-    with (
-        grid.container(),
-        figures.panel("Which attractions look alike", "Those close together have a similar mix of themes."),
+    with figures.panel(
+        "Which attractions look alike", "Those close together have a similar mix of themes.", on=grid
     ):
         figures.draw(maps.bubble_map(insights.likeness_map(profiles), names), "Which attractions look alike")
 
@@ -74,7 +70,7 @@ if len(sentiment):
     for title, polarity in (("What is praised", "positive"), ("What is criticised", "negative")):
         table = aspect_shares(chosen, polarity).query("enough")
         leading = table.groupby("label").share.max().nlargest(7).index
-        with grid.container(), figures.panel(title, "Share of each attraction’s reviews.", table):
+        with figures.panel(title, "Share of each attraction’s reviews.", table, on=grid):
             if clicked := figures.draw(
                 profile_bars(table[table.label.isin(leading)], names), title, "attraction", "label"
             ):

@@ -89,21 +89,19 @@ def rediscovery(photos: pd.DataFrame) -> None:
     jobs.watch()
 
 
-frame.begin("Curate", "Correct the photo categories. Every edit is kept, and can be undone.", filters=False)
-data = loading.snapshot()
-placed = data.photos[data.photos.placed & data.photos.copy_of.isna()]
-if placed.empty:
-    frame.nothing_to_show("There are no photo categories to correct yet.")
-with st.container(horizontal=True, vertical_alignment="center"):
-    name = frame.choose_attraction(list(data.attractions.values())) or ""
-    photos = placed[placed.attraction == name].fillna({"category": UNASSIGNED})
-    if photos.empty:
-        frame.nothing_to_show("This attraction has no analysed photos.")
-    with loading.workspace().open() as db:
-        history = edits.history(db, int(photos.attraction_id.iloc[0]))
-    basket, choice = f"moving/{name}", f"category/{name}"
-    if history and st.button(f"Undo: {plain(history[0])}", icon=":material/undo:"):
-        apply(Curator.undo)
+_, name = frame.begin_at_attraction(
+    "Correct its photo categories. Every edit is kept, and can be undone.", filters=False
+)
+photos = (
+    loading.snapshot()
+    .photos.query("attraction == @name and placed and copy_of.isna()")
+    .fillna({"category": UNASSIGNED})
+)
+if photos.empty:
+    frame.nothing_to_show("This attraction has no photo categories to correct yet.")
+basket, choice = f"moving/{name}", f"category/{name}"
+with loading.workspace().open() as db:
+    history = edits.history(db, int(photos.attraction_id.iloc[0]))
 
 counts = photos.category.value_counts()
 named = [category for category in counts.index if category != UNASSIGNED]
@@ -129,6 +127,8 @@ shown = (
 with st.container(horizontal=True, vertical_alignment="center"):
     if shown in named:
         category_actions(shown, [other for other in named if other != shown], shown in hidden)
+    if history and st.button("Undo", icon=":material/undo:", help=plain(history[0])):
+        apply(Curator.undo)
     if chosen := gallery.selection(basket, photos.hash):
         photo_actions(chosen, named)
     else:

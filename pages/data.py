@@ -57,7 +57,8 @@ def fetch_photos() -> None:
 @st.dialog("Remove this attraction?")
 def confirm_removal(name: str) -> None:
     st.markdown(
-        f"The photos, reviews and edits of **{plain(name)}** will be deleted from the workspace for good. Your original files are not touched."
+        f"The photos, reviews and edits of **{plain(name)}** will be deleted from the workspace "
+        "for good. Your original files are not touched."
     )
     if st.button("Remove for good", type="primary"):
         st.session_state.remove = name

@@ -6,7 +6,7 @@ from pages.widgets import figures, frame, gallery, sections
 from pages.widgets.text import plain
 from tdi_core.charts.shares import share_grid
 from tdi_core.insights.findings import findings
-from tdi_core.insights.photos import cover, overall_shares, with_theme
+from tdi_core.insights.photos import cover, with_theme
 
 view = frame.begin("Your destination", "What visitors photograph and say, attraction by attraction.")
 summary = view.summary
@@ -32,7 +32,7 @@ for name in page.index:
 
 themes = view.theme_shares.query("enough and attraction in @page.index")
 if themes.attraction.nunique() > 1:
-    common = overall_shares(view.described, view.themes).label.head(14)
+    common = themes.groupby("label").share.max().nlargest(14).loc[lambda most: most >= 0.05].index
     caption = "Share of each attraction’s photos that show a theme. Click a cell to see them."
     with figures.panel("Who is known for what", caption, view.theme_shares):
         clicked = figures.draw(share_grid(themes[themes.label.isin(common)]), "Themes", "attraction", "label")

@@ -13,19 +13,13 @@ def aspects_of(view: View) -> None:
     if aspects.empty:
         return
     grid = st.grid(2, min_column_width=400)
-    with (
-        grid.container(),
-        figures.panel("Praise and complaints", "Click a bar to read the reviews.", aspects),
-    ):
+    with figures.panel("Praise and complaints", "Click a bar to read the reviews.", aspects, on=grid):
         if clicked := figures.draw(charts.aspect_bars(aspects), "Praise and complaints", "label", "side"):
             polarity = "positive" if clicked["side"] == "praise" else "negative"
             quotes.show_mentions(
                 clicked["label"], insights.best_mentions(view, clicked["label"], polarity), view.reviews
             )
-    with (
-        grid.container(),
-        figures.panel("What to fix first", "Top right: often mentioned, and often as a complaint."),
-    ):
+    with figures.panel("What to fix first", "Top right: often mentioned, and often as a complaint.", on=grid):
         if not aspects.enough.any():
             st.caption(figures.TOO_FEW)
         elif clicked := figures.draw(charts.fix_first(aspects[aspects.enough]), "What to fix first", "label"):
@@ -41,17 +35,14 @@ def moods_of(view: View) -> None:
         caption = (
             f"Periods with too few reviews are left out, as are {view.read.date.isna().sum():,} with no date."
         )
-        with (
-            grid.container(),
-            figures.panel("Over time", caption.replace(", as are 0 with no date", ""), trend),
-        ):
+        with figures.panel("Over time", caption.replace(", as are 0 with no date", ""), trend, on=grid):
             if clicked := figures.draw(charts.sentiment_trend(trend), "Over time", "period", "label"):
                 found = view.read[(periods == clicked["period"]) & (view.read.sentiment == clicked["label"])]
                 quotes.show_reviews(clicked["period"], found)
     if view.read.rating.notna().any():
         table, agreement = insights.stars_against_text(view.read)
         caption = f"Words and stars agree in {agreement:.0%} of reviews. The stars play no part in reading the words."
-        with grid.container(), figures.panel("Stars beside words", caption, table):
+        with figures.panel("Stars beside words", caption, table, on=grid):
             if clicked := figures.draw(
                 charts.sentiment_bars(table.iloc[::-1], "stars"), "Stars", "stars", "label"
             ):
@@ -64,10 +55,7 @@ def moods_of(view: View) -> None:
     for title, polarity in (("Words of delight", "positive"), ("Words of displeasure", "negative")):
         words = counts[counts.polarity == polarity]
         if len(words):
-            with (
-                grid.container(),
-                figures.panel(title, "The words of feeling that visitors use most.", words),
-            ):
+            with figures.panel(title, "The words of feeling that visitors use most.", words, on=grid):
                 if clicked := figures.draw(charts.feeling_bars(words.head(10)), title, "word"):
                     used = view.feelings.review_id[view.feelings.word == clicked["word"]].unique()
                     quotes.show_reviews(clicked["word"], view.reviews.loc[used])

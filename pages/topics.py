@@ -23,7 +23,7 @@ def topics_of(view: View) -> None:
         return
     topics = loading.snapshot().topics.set_index("name")
     shares = overall_shares(photos, photos.topic)
-    for row in gallery.paged(shares, "topics", 8).itertuples():
+    for row in gallery.paged(shares, "topics", 13).itertuples():
         members = photos[photos.topic == row.label]
         card = st.card(
             plain(row.label),

@@ -3,10 +3,10 @@
 import numpy as np
 
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.photos import daylight, naming, vocabulary
+from tdi_core.photos import circumstances, daylight, vocabulary
 from tdi_core.settings import Settings
 
-PHRASES = list(dict.fromkeys([*vocabulary.themes_by_phrase({}), *naming.PHRASES, *daylight.PHRASES]))
+PHRASES = list(dict.fromkeys([*vocabulary.themes_by_phrase({}), *circumstances.PHRASES, *daylight.PHRASES]))
 
 if __name__ == "__main__":
     spec = Settings().caption

@@ -15,9 +15,9 @@ TOO_FEW = "Too few to say."
 
 
 @contextmanager
-def panel(title: str, caption: str, table: pd.DataFrame | None = None) -> Iterator[None]:
-    """A titled card, with its table as a download."""
-    card = st.card(title, caption=caption)
+def panel(title: str, caption: str, table: pd.DataFrame | None = None, *, on: Any = st) -> Iterator[None]:
+    """A titled card, on the page or in a grid, with its table as a download."""
+    card = on.card(title, caption=caption)
     if table is not None:
         with card.header_extras:
             download(table, title, ":material/download:")
@@ -25,7 +25,7 @@ def panel(title: str, caption: str, table: pd.DataFrame | None = None) -> Iterat
         yield
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+def download(table: pd.DataFrame, name: str, label: str = ":material/download: Download for Excel") -> None:
     tidy = table.drop(columns=["effective", "enough"], errors="ignore")
     st.download_button(
         label,

@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import loading
 from pages.widgets.filters import choose_segment, explain
 from pages.widgets.text import plain
 from tdi_core import TdiError
+from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
 from tdi_core.wording import counted
 
@@ -53,19 +55,36 @@ def enter() -> None:
 
 def begin(title: str, lead: str, *, filters: bool = True) -> View:
     """Enter, draw the heading, and return the photos and reviews of the chosen visitors."""
+    heading, controls = _header()
+    return _open(heading, controls if filters else None, title, lead)
+
+
+def begin_at_attraction(lead: str, *, filters: bool = True) -> tuple[View, str]:
+    """`begin` for a page that is about one attraction, and is headed by its name."""
+    heading, controls = _header()
+    with controls:
+        name = choose_attraction(list(loading.snapshot().attractions.values())) or ""
+    return _open(heading, controls if filters else None, plain(name), lead), name
+
+
+def _header() -> tuple[DeltaGenerator, DeltaGenerator]:
     enter()
-    everything = loading.everything()
-    if everything is None or not loading.snapshot().attractions:
+    if not loading.workspace().path.exists() or not loading.snapshot().attractions:
         _welcome()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(gap=None):
-            st.title(title, anchor=False)
-            st.caption(lead)
-        segment = choose_segment(everything) if filters else None
-    view = loading.within(segment) if segment else everything
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    return row.container(gap=None), row.container(horizontal=True, width="content")
+
+
+def _open(heading: DeltaGenerator, controls: DeltaGenerator | None, title: str, lead: str) -> View:
+    heading.title(title, anchor=False)
+    heading.caption(lead)
+    segment = Segment()
+    if controls:
+        with controls:
+            segment = choose_segment(loading.within(segment))
+    view = loading.within(segment)
     _notices()
-    if segment:
-        explain(segment, view)
+    explain(segment, view)
     return view
 
 
@@ -80,7 +99,7 @@ def choose_attraction(names: list[str], *, everywhere: bool = False) -> str | No
         bind="query-params",
         label_visibility="collapsed",
         icon=":material/location_on:",
-        width=380,
+        width=300,
     )
 
 

@@ -30,10 +30,6 @@ def snapshot() -> snapshots.Snapshot:
     return _contents(revision())[0]
 
 
-def everything() -> View | None:
-    return _contents(revision())[1] if workspace().path.exists() else None
-
-
 def within(segment: Segment) -> View:
     return _within(revision(), tuple(segment.chosen().items()))
 

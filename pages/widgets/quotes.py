@@ -6,7 +6,6 @@ import streamlit as st
 from pages.widgets import loading
 from pages.widgets.gallery import paged
 from pages.widgets.text import country_name, plain
-from tdi_core.insights.reviews import quotes
 from tdi_core.insights.view import View
 from tdi_core.wording import counted
 
@@ -17,14 +16,9 @@ BADGES = {
 }
 
 
-def quote_list(mentions: pd.DataFrame, count: int) -> None:
-    for quote in quotes(mentions, loading.texts, count):
-        st.text(f"“{quote}”")
-
-
 def review_list(reviews: pd.DataFrame, key: str, marked: pd.DataFrame | None = None) -> None:
     """Whole reviews. With `marked`, each one's mention stands out."""
-    page = paged(reviews, key, 10)
+    page = paged(reviews, key, 6)
     texts = loading.texts(page.index)
     spans = (
         {}

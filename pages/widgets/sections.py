@@ -1,16 +1,18 @@
 """Parts that stand on more than one page."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import gallery, quotes
+from pages.widgets import gallery, loading, quotes
 from pages.widgets.figures import TOO_FEW, draw, panel
 from pages.widgets.text import plain
 from tdi_core.charts.shares import gap_dumbbells, share_bars
 from tdi_core.insights import gap
 from tdi_core.insights.findings import evidence, findings
-from tdi_core.insights.photos import overall_shares, with_theme
-from tdi_core.insights.reviews import leading_aspects
+from tdi_core.insights.photos import cover, overall_shares, with_theme
+from tdi_core.insights.reviews import best_quotes, leading_aspects
 from tdi_core.insights.view import View
 from tdi_core.wording import counted
 
@@ -26,9 +28,14 @@ def findings_list(view: View, attraction: str | None = None) -> None:
         with grid.container(border=True, height="stretch", gap="xsmall"):
             if "hash" in rows and len(rows):
                 gallery.banner(rows.head(3), 480, 230, finding.label)
-            st.markdown(f"**{plain(finding.text)}**")
-            if "start" in rows:
-                quotes.quote_list(rows, 2)
+            elif "start" in rows:
+                for quote in best_quotes(rows, loading.texts, 1):
+                    st.container(height=104, border=False, vertical_alignment="center").markdown(
+                        f":primary[*“{plain(quote)}”*]"
+                    )
+            elif len(photos := view.at(finding.attraction or "").memo(cover, 3)):
+                gallery.banner(photos, 480, 230, finding.label)
+            st.markdown(plain(finding.text))
             st.space("stretch")
             label = "See the photos" if "hash" in rows else "Read the reviews"
             if st.button(
@@ -42,9 +49,11 @@ def findings_list(view: View, attraction: str | None = None) -> None:
                     quotes.show_reviews(f"{finding.label.capitalize()} reviews", rows)
 
 
-def theme_panel(view: View) -> None:
+def theme_panel(view: View, on: Any = st) -> None:
     table = overall_shares(view.described, view.themes).query("count > 0")
-    with panel("Themes", "Share of visitors’ photos, with the likely range. Click a bar to see them.", table):
+    with panel(
+        "Themes", "Share of visitors’ photos, with the likely range. Click a bar to see them.", table, on=on
+    ):
         if table.empty or not table.enough.all():
             st.caption(TOO_FEW)
         elif clicked := draw(share_bars(table.head(12)), "Themes", "label"):
@@ -61,9 +70,8 @@ def gap_panel(view: View) -> None:
         return
     grid = st.grid(2, min_column_width=380)
     match = f"The two mixes of themes match by {gap.congruence(table):.0%}."
-    with (
-        grid.container(),
-        panel("The image gap", match, table.rename(columns={"share": "official", "rest": "visitors"})),
+    with panel(
+        "The image gap", match, table.rename(columns={"share": "official", "rest": "visitors"}), on=grid
     ):
         if clicked := draw(gap_dumbbells(table), "The image gap", "label"):
             gallery.show_photos(
@@ -103,4 +111,5 @@ def praise_and_complaints(view: View) -> None:
                         icon_position="right",
                     ):
                         quotes.show_mentions(aspect, mentions, view.reviews)
-                    quotes.quote_list(mentions, 2)
+                    for quote in best_quotes(mentions, loading.texts, 2):
+                        st.text(f"“{quote}”")

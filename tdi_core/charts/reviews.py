@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from tdi_core.charts import style
+from tdi_core.charts.labels import label_layers, pixels
 
 
 def sentiment_bars(table: pd.DataFrame, by: str) -> alt.Chart:
@@ -69,8 +70,10 @@ def fix_first(aspects: pd.DataFrame) -> alt.LayerChart:
     )
     size = alt.Size("complaints:Q", legend=None, scale=alt.Scale(range=[40, 420]))
     dots = base.mark_circle(color=style.SENTIMENT["negative"], opacity=0.85).encode(size=size)
-    names = base.mark_text(dy=-16, color=style.LABEL).encode(text="label:N")
-    return alt.layer(dots, names, height=380)
+    names = label_layers(
+        base, aspects, aspects.label, pixels(aspects.share**0.5, 380), pixels(aspects.criticised, 300)
+    )
+    return alt.layer(dots, *names, height=450)
 
 
 def feeling_bars(counts: pd.DataFrame) -> alt.Chart:

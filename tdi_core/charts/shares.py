@@ -36,21 +36,20 @@ def share_grid(table: pd.DataFrame, by_size: bool = True) -> alt.LayerChart:
         domain=False,
     )
     base = alt.Chart(table).encode(
-        x=alt.X("label:N", sort=order, axis=axis),
-        y=alt.Y("attraction:N", axis=style.NAMES),
+        x=alt.X("label:N", sort=order, axis=axis, scale=alt.Scale(paddingInner=0.04)),
+        y=alt.Y("attraction:N", axis=style.NAMES, scale=alt.Scale(paddingInner=0.1)),
         tooltip=[alt.Tooltip("attraction:N", title="Where"), *style.share_tips()],
     )
-    cells = base.mark_rect(color=style.VISITORS, cornerRadius=4).encode(
-        opacity=alt.Opacity(
-            "share:Q", scale=alt.Scale(type="sqrt", domain=[0, 1], range=[0.04, 1]), legend=None
-        )
+    shades = alt.Scale(
+        domain=[0, 0.05, 0.4, 1], range=["#1B8A8F14", "#CDE9E7", "#3FA7A8", "#0F5F64"], interpolate="rgb"
     )
+    cells = base.mark_rect(cornerRadius=4).encode(color=alt.Color("share:Q", scale=shades, legend=None))
     figures = (
         base.transform_filter("datum.share >= 0.05")
-        .mark_text(fontSize=11)
+        .mark_text(fontSize=12)
         .encode(
             text=alt.Text("share:Q", format=".0%"),
-            color=alt.condition("datum.share > 0.35", alt.value("white"), alt.value(style.LABEL)),
+            color=alt.condition("datum.share > 0.45", alt.value("white"), alt.value("#10282A")),
         )
     )
     return alt.layer(cells, figures, height=alt.Step(style.ROW))
@@ -60,15 +59,15 @@ def profile_bars(table: pd.DataFrame, names: list[str]) -> alt.Chart:
     """A bar for each attraction beside each label."""
     order = table.groupby("label").share.max().sort_values(ascending=False).index.tolist()
     return (
-        alt.Chart(table, height={"step": 11 if len(names) > 3 else 14})
+        alt.Chart(table, height={"step": max(8, 26 // table.attraction.nunique())})
         .mark_bar(cornerRadiusEnd=2)
         .encode(
             x=alt.X("share:Q", axis=style.PERCENT),
             y=alt.Y("label:N", sort=order, axis=style.NAMES),
             yOffset=alt.YOffset("attraction:N", sort=names),
-            color=style.colours("attraction", style.series(names)).legend(
-                title=None, orient="top", columns=3
-            ),
+            color=style.colours(
+                "attraction", {k: v for k, v in style.series(names).items() if k in set(table.attraction)}
+            ).legend(title=None, orient="top", columns=3),
             tooltip=[alt.Tooltip("attraction:N", title="Where"), *style.share_tips()],
         )
     )
@@ -83,11 +82,14 @@ def dumbbells(table: pd.DataFrame, share: tuple[str, str], rest: tuple[str, str]
     )
     dots = (
         alt.Chart(ends)
-        .mark_circle(size=170, opacity=1)
+        .mark_point(size=170, opacity=1, filled=True)
         .encode(
             y=y,
             x=alt.X("value:Q", axis=style.PERCENT),
             color=style.colours("who", dict([rest, share])),
+            shape=alt.Shape(
+                "who:N", scale=alt.Scale(domain=[rest[0], share[0]], range=["circle", "diamond"]), title=None
+            ),
             tooltip=[
                 alt.Tooltip("label:N", title="What"),
                 alt.Tooltip("who:N", title="In"),

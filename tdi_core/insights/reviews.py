@@ -19,7 +19,7 @@ PICTURED_BY = {
     "activities": ["Sport and activities", "Festivals and shows"],
 }  # fmt: skip
 SENTENCE_ENDS = ".!?\n。！？"
-QUOTE_LENGTH = 90  # characters: long enough to stand alone, short enough to scan
+QUOTE_LENGTH = 75  # characters: long enough to stand alone, short enough to scan
 
 
 def headline(view: View) -> dict[str, str]:
@@ -87,7 +87,7 @@ def leading_aspects(view: View, polarity: str, count: int) -> list[tuple[str, pd
     return [(aspect, view.memo(best_mentions, aspect, polarity)) for aspect in leading]
 
 
-def quotes(
+def best_quotes(
     mentions: pd.DataFrame, fetch: Callable[[Iterable[int]], Mapping[int, str]], count: int
 ) -> list[str]:
     """The words of the first mentions, each wording once. `fetch` gets reviews' texts by id."""

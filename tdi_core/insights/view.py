@@ -137,9 +137,8 @@ class View:
             "review": len(self.reviews),
         }
         parts = [counted(count, noun) for noun, count in counts.items() if count]
-        return " · ".join(
-            parts + ([f"{self.headline['Positive']} positive"] if "Positive" in self.headline else [])
-        )
+        parts += [f"{self.headline['Positive']} positive"] if "Positive" in self.headline else []
+        return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
     @cached_property
     def summary(self) -> pd.DataFrame:

@@ -5,13 +5,27 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from tdi_core.photos.circumstances import CIRCUMSTANCES, is_figure
 from tdi_core.photos.vocabulary import Vocabulary
 from tdi_core.vectors import top
 
-SHARPNESS = 100  # about SigLIP's own scale from cosines to odds
+SHARPNESS = 112  # SigLIP 2's own scale from cosines to odds
 MOST_PHRASES = 5
-LEAST_PHRASE = 0.1  # as a share of the best phrase's weight
-LEAST_THEME = 0.2  # of all the weight, for a theme besides the main one
+LEAST_PHRASE = 0.15  # as a share of the best phrase's weight
+LEAST_THEME = 0.3  # of all the weight, for a theme besides the main one
+# A photo's subject drowns out the rest, so its background is asked about separately.
+# Each gain is where contact sheets of `china`, `qutub` and `vietnam` begin to show the thing reliably.
+BACKGROUNDS = {
+    "with crowds": ("People", 0.02),
+    "with people posing": ("People", 0.02),
+    "with mountains": ("Mountains", 0.015),
+    "by the water": ("Lakes and rivers", 0.015),
+    "at sunset": ("Sunsets and night lights", 0.015),
+    "at night": ("Sunsets and night lights", 0.015),
+    "across the lawn": ("Parks and gardens", 0.02),
+    "with flowers": ("Parks and gardens", 0.015),
+    "in snow": ("Snow and ice", 0.022),
+}
 
 
 @dataclass(frozen=True)
@@ -20,19 +34,21 @@ class Annotation:
     themes: list[str]  # the main one first
 
 
-def annotate(meanings: np.ndarray, vocabulary: Vocabulary) -> list[Annotation]:
+def annotate(meanings: np.ndarray, vocabulary: Vocabulary, directions: np.ndarray) -> list[Annotation]:
     weights = softmax(SHARPNESS * meanings @ vocabulary.vectors.T, axis=1)
-    themes, theme_of = np.unique(vocabulary.themes, return_inverse=True)
-    theme_weights = weights @ np.eye(len(themes), dtype=np.float32)[theme_of]
-    rows = zip(weights, top(weights, MOST_PHRASES), theme_weights, top(theme_weights, 3), strict=True)
-    return [
-        Annotation(
-            {
-                vocabulary.phrases[n]: float(weight[n])
-                for n in best
-                if weight[n] >= LEAST_PHRASE * weight[best[0]]
-            },
-            [str(themes[n]) for n in leading if n == leading[0] or by_theme[n] >= LEAST_THEME],
-        )
-        for weight, best, by_theme, leading in rows
-    ]
+    names, theme_of = np.unique(vocabulary.themes, return_inverse=True)
+    by_theme = weights @ np.eye(len(names), dtype=np.float32)[theme_of]
+    gains = meanings @ directions.T
+    annotations = []
+    for row, (best, leading) in enumerate(zip(top(weights, MOST_PHRASES), top(by_theme, 3), strict=True)):
+        floor = LEAST_PHRASE * weights[row, best[0]]
+        phrases = {vocabulary.phrases[n]: float(weights[row, n]) for n in best if weights[row, n] >= floor}
+        themes = [str(names[n]) for n in leading if n == leading[0] or by_theme[row, n] >= LEAST_THEME]
+        gain = dict(zip(CIRCUMSTANCES, gains[row].tolist(), strict=True))
+        behind = {theme for words, (theme, least) in BACKGROUNDS.items() if gain[words] >= least}
+        if is_figure(vocabulary.phrases[best[0]]):
+            behind.discard("People")
+        if "Sea and coast" in (vocabulary.themes[n] for n in best):
+            behind.discard("Lakes and rivers")
+        annotations.append(Annotation(phrases, themes + sorted(behind - set(themes))))
+    return annotations

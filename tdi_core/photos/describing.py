@@ -10,7 +10,7 @@ from tdi_core.encoders import runtime
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
-from tdi_core.photos import daylight
+from tdi_core.photos import circumstances, daylight
 from tdi_core.photos.annotations import annotate
 from tdi_core.photos.encoding import Vectors
 from tdi_core.photos.vocabulary import load_vocabulary, themes_by_phrase
@@ -53,10 +53,11 @@ def update(
         return None
     progress("Finding themes and topics", 0, 1)
     vocabulary = load_vocabulary(settings.caption, settings.vocabulary, progress)
+    directions = circumstances.directions(settings.caption, progress)
     annotations, night = [], []
     for at in range(0, len(hashes), CHUNK):
         vectors = meanings.of(hashes[at : at + CHUNK])
-        annotations += annotate(vectors, vocabulary)
+        annotations += annotate(vectors, vocabulary, directions)
         night += daylight.is_night(
             appearances.of(hashes[at : at + CHUNK]), vectors, settings.caption
         ).tolist()

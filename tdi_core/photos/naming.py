@@ -6,25 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from tdi_core.photos.circumstances import CIRCUMSTANCES, directions, is_figure
 from tdi_core.photos.encoding import Vectors
-from tdi_core.photos.vocabulary import Vocabulary, load_vocabulary, phrase_vectors
+from tdi_core.photos.vocabulary import Vocabulary, load_vocabulary
 from tdi_core.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.vectors import top
 
-# What a name may end in, and how we put that to the encoder where the words differ.
-ENDINGS = {
-    "at night": "", "at sunset": "", "from above": "", "from afar": "", "from below": "", "up close": "",
-    "indoors": "", "among trees": "", "by the water": "", "in snow": "", "with flowers": "",
-    "with a fountain": "", "in mist": "in fog", "with crowds": "with a crowd of tourists",
-    "with people posing": "with a person posing", "under blue sky": "under a blue sky",
-    "under clouds": "under grey clouds", "across the lawn": "behind a lawn",
-    "with mountains": "with mountains behind", "in drawings": "as a drawing",
-}  # fmt: skip
-# An ending's meaning is what it adds to these subjects, on average.
-CARRIERS = ("a temple", "a tower", "a statue", "a garden", "a market", "a boat", "a monument", "a building")
-PHRASES = [f"{carrier} {ENDINGS[end] or end}" for end in ENDINGS for carrier in CARRIERS] + list(CARRIERS)
-# Themes whose subjects say the ending already. The encoder takes statues for people.
+# Themes whose subjects say the ending already.
 IMPLIED_BY = {
     "by the water": ("Lakes and rivers", "Sea and coast", "Boats and transport"),
     "with mountains": ("Mountains", "Snow and ice"),
@@ -33,15 +22,14 @@ IMPLIED_BY = {
     "with crowds": ("People",),
     "with people posing": ("People",),
 }
-FIGURES = ("statue", "warrior", "soldier", "bust")
 EXAMPLES = 8
 
 # Differences of cosines, chosen by reading the names of the `china` set and of two `indonesia` attractions.
 CONTRAST = 0.3
 TRUE_ENDING = 0.003
 TELLING_ENDING = 0.007
-ENDING_COST = 0.005
-PAIR_COST = 0.009
+ENDING_COST = 0.008
+PAIR_COST = 0.01
 TELLING_SUBJECT = 0.01
 NUMBER_COST = 0.025  # a numbered name is the last resort, but it beats a wrong one
 
@@ -75,17 +63,14 @@ class Namer:
 
     @cached_property
     def _words(self) -> tuple[Vocabulary, np.ndarray]:
-        carried = phrase_vectors(self.settings.caption, PHRASES, self.progress)
-        means = carried.reshape(len(ENDINGS) + 1, len(CARRIERS), -1).mean(1)
-        return load_vocabulary(self.settings.caption, self.settings.vocabulary, self.progress), means[
-            :-1
-        ] - means[-1]
+        vocabulary = load_vocabulary(self.settings.caption, self.settings.vocabulary, self.progress)
+        return vocabulary, directions(self.settings.caption, self.progress)
 
 
 def _options(
     subjects: np.ndarray, endings: np.ndarray, vocabulary: Vocabulary, rivals: int
 ) -> list[dict[str, float]]:
-    """Each category's possible names. A name must be true of it, and scores more for being less true of the rest."""
+    """Each category's possible names, which score for being true of it and less true of the rest."""
     telling, contrasts = subjects - subjects.mean(0), endings - endings.mean(0)
     gains = np.where(
         (endings >= TRUE_ENDING) & (contrasts >= TELLING_ENDING), np.minimum(endings, contrasts), 0
@@ -98,9 +83,9 @@ def _options(
             name = phrase[0].upper() + phrase[1:]
             names[name] = score
             names |= {f"{name}, view {n}": score - NUMBER_COST - n * 1e-4 for n in range(2, 2 + rivals)}
-            for ending, earned in zip(ENDINGS, gain, strict=True):
+            for ending, earned in zip(CIRCUMSTANCES, gain, strict=True):
                 if earned and _can_end(phrase, vocabulary.themes[row], ending):
-                    names[f"{name} {ending}"] = score + earned / 2 - ENDING_COST
+                    names[f"{name} {ending}"] = score + earned / 3 - ENDING_COST
             for other in top(subject, 6):
                 second = vocabulary.phrases[other]
                 if (
@@ -116,7 +101,7 @@ def _options(
 def _can_end(phrase: str, theme: str, ending: str) -> bool:
     """Not "Sunset at sunset", "Lake by the water", nor "Street with parked cars with crowds"."""
     implied = IMPLIED_BY.get(ending, ())
-    mistaken = "People" in implied and any(figure in phrase for figure in FIGURES)
+    mistaken = "People" in implied and is_figure(phrase)
     return not (theme in implied or mistaken or _overlap(phrase, ending) or " with " in phrase)
 
 

@@ -118,7 +118,7 @@ class _Parts:
                 (
                     aspect,
                     len(mentions),
-                    review_insights.quotes(mentions, lambda ids: readings.texts(self.db, ids), 2),
+                    review_insights.best_quotes(mentions, lambda ids: readings.texts(self.db, ids), 2),
                 )
                 for aspect, mentions in review_insights.leading_aspects(self.view, polarity, 4)
             ]
