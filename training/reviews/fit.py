@@ -22,6 +22,7 @@ from training.reviews.token_cache import token_vectors
 ABSENT = -100  # torch's mark for "no label"
 # The network and the word weights are fitted apart and blended, which beat fitting one on the other's errors.
 NETWORK_SHARE, WORDS_SHARE = 0.75, 0.3
+MENTION_PRIOR = (0, -0.6, 0.3)  # brings the neutral share of mentions to the labelled one, a tenth
 
 
 def review_tokens(texts: pd.Series) -> list[list[np.ndarray]]:
@@ -54,6 +55,7 @@ def fit_sentiment(reviews: pd.DataFrame, sentences: pd.DataFrame) -> SentimentNe
     optimise(network, loss, len(inputs), epochs=5, batch=64, rate=4e-3)
     for parameter in network.review.parameters():
         parameter.data *= NETWORK_SHARE
+    network.clause.bias.data += torch.tensor(MENTION_PRIOR)
     return network
 
 
@@ -84,12 +86,18 @@ def fit_aspects(rough: AspectNetwork, clauses: pd.DataFrame, sentiment: Sentimen
     network = copy.deepcopy(rough)
     tokens, truth = token_vectors(clauses.text), polarity_table(clauses)
     polarities = predict(sentiment, [[clause] for clause in tokens])[1]
+    present = truth != ABSENT
+    # Leanings apply only among several aspects, and matter most in the rare clause that praises and faults.
+    emphasis = (present.sum(1) > 1) * torch.where((truth == 0).any(1) & (truth == 2).any(1), 0.08, 0.01)
 
     def loss(batch: np.ndarray) -> torch.Tensor:
         logits, leanings = network([tokens[index] for index in batch])
-        presence = binary_cross_entropy_with_logits(logits, (truth[batch] != ABSENT).float())
-        own = (polarities[batch, None] + leanings).flatten(0, 1)
-        return presence + 0.02 * cross_entropy(own, truth[batch].flatten())
+        own = (polarities[batch, None] + leanings).transpose(1, 2)
+        errors = cross_entropy(own, truth[batch], reduction="none").sum(1)
+        return (
+            binary_cross_entropy_with_logits(logits, present[batch].float())
+            + (emphasis[batch] * errors).mean()
+        )
 
     optimise(network, loss, len(tokens), epochs=6, batch=32, rate=1.5e-3)
     return network

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
-from tdi_core.text.reviews.clauses import clause_texts
+from tdi_core.text.reviews.clauses import Span, clauses, clauses_to_read
 from tdi_core.text.reviews.sentiment import rating_classes
 from tdi_core.text.reviews.shipped import ASPECTS
 
@@ -51,11 +52,9 @@ def reviews() -> pd.DataFrame:
     return table[table.groupby(["set", "label"]).cumcount() < table.set.map(PER_CLASS)].reset_index(drop=True)
 
 
-@cache
-def real_clauses() -> pd.DataFrame:
-    """Every distinct clause of those reviews: `set` and `text`, indexed by hash."""
-    pairs = reviews()[["set", "text"]].to_numpy()
-    rows = [(name, clause) for name, text in pairs for clause in clause_texts(text)]
+def real_clauses(cut: Callable[[str], list[Span]]) -> pd.DataFrame:
+    """The distinct clauses of those reviews: `set` and `text`, indexed by hash."""
+    rows = [(name, text[a:b]) for name, text in reviews()[["set", "text"]].to_numpy() for a, b in cut(text)]
     table = pd.DataFrame(rows, columns=["set", "text"]).drop_duplicates("text")
     return table.set_index(table.text.map(digest).rename("hash"))
 
@@ -67,7 +66,9 @@ def written_clauses() -> pd.DataFrame:
 @cache
 def labelled_clauses() -> pd.DataFrame:
     """`set`, `text` and `labels`: model-labelled real clauses, model-written ones, and pairs of the latter."""
-    real = pd.read_csv(HERE / "model_labelled_clauses.csv", dtype=str).join(real_clauses(), "hash", "inner")
+    real = pd.read_csv(HERE / "model_labelled_clauses.csv", dtype=str).join(
+        real_clauses(clauses), "hash", "inner"
+    )
     written = written_clauses()
     table = pd.concat([real, written, _pairs(written)], ignore_index=True)[["set", "text", "labels"]]
     return table.assign(labels=table.labels.fillna("").map(parse_labels))
@@ -79,7 +80,7 @@ def _pairs(written: pd.DataFrame) -> pd.DataFrame:
     scripts = [unicodedata.name(text[-1]).split()[0] for text in opinions.text]
     opinions = opinions.assign(script=scripts)
     pairs = opinions.merge(opinions, on="script").sample(frac=1, random_state=0)
-    pairs = pairs[pairs.labels_x.str[:-1] != pairs.labels_y.str[:-1]].groupby("text_x").head(3)
+    pairs = pairs[pairs.labels_x.str[:-1] != pairs.labels_y.str[:-1]].groupby("text_x").head(4)
     texts = pairs.text_x + ", " + pairs.text_y.str.lower()
     return pd.DataFrame({"set": "written", "text": texts, "labels": pairs.labels_x + " " + pairs.labels_y})
 
@@ -106,7 +107,7 @@ def _letters(texts: pd.Series) -> pd.Series:
 
 def cued_clauses() -> pd.DataFrame:
     """Real clauses with a column of rough labels for each aspect, from its cue words alone."""
-    table = real_clauses().reset_index(drop=True)
+    table = real_clauses(clauses_to_read).reset_index(drop=True)
     for aspect, cues in tomllib.loads((HERE / "keywords.toml").read_text("utf-8")).items():
         words = "|".join(cues.split()).replace("$", r"\b").replace("_", " ")
         table[aspect] = table.text.str.lower().map(re.compile(f"(?<![a-z])(?:{words})").search).notna()

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from benchmarks.review_data import digest
-from tdi_core.encoders.spec import ModelSpec, cache_folder
+from tdi_core.encoders.spec import cache_folder
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.text.reviews.shipped import ENCODER, MAX_TOKENS
+from tdi_core.text.reviews.shipped import ENCODER, MAX_TOKENS, spec
 
 FOLDER = cache_folder() / "review-tokens"
 SHARD = 2000
@@ -47,4 +47,4 @@ def _known() -> dict[str, np.ndarray]:
 
 @cache
 def _encoder() -> TextEncoder:
-    return TextEncoder(ModelSpec("sentence", ENCODER, MAX_TOKENS))
+    return TextEncoder(spec(ENCODER))

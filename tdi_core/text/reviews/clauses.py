@@ -1,15 +1,19 @@
 """Cut a review into clauses that each hold one opinion: at sentence ends, and at words such as "but"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+
+import numpy as np
 
 Span = tuple[int, int]
 
 # In UTF-8 bytes, which follow token counts across scripts better than characters do. No clause of this
 # size reaches the encoder's 128 tokens in practice, so nothing is cut off.
 LONGEST_CLAUSE = 200
-LONGEST_REVIEW = 1500
+# The encoder reads this much of a review, about 180 English words. On Borobudur's long reviews that is 85% of
+# the tokens, which is what two cores read in under two minutes. Words and feelings come from the whole text.
+LONGEST_REVIEW = 1000
 
 _ABBREVIATIONS = ("st", "mt", "mr", "mrs", "ms", "dr", "rp", "rs", "ca", "vs", "approx", "incl", "[a-z]")
 _SENTENCE_END = re.compile(
@@ -58,6 +62,14 @@ def clauses_to_read(text: str) -> list[Span]:
 
 def clause_texts(text: str) -> list[str]:
     return [text[start:end] for start, end in clauses_to_read(text)]
+
+
+def map_clauses(
+    read: Callable[[list[str]], np.ndarray], texts: Sequence[str], spans: list[list[Span]]
+) -> list[np.ndarray]:
+    """Read all the clauses at once, which fills the encoder's batches, and give each text its own rows."""
+    rows = read([text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own])
+    return np.split(rows, np.cumsum([len(own) for own in spans])[:-1])
 
 
 def _turns(text: str, sentence: Span, contrasts: list[re.Pattern[str]]) -> list[int]:

@@ -10,11 +10,10 @@ import transformers
 
 from tdi_core.encoders import hub, runtime
 from tdi_core.encoders.networks import load_network
-from tdi_core.encoders.spec import ModelSpec
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress
+from tdi_core.text.reviews import shipped
 from tdi_core.text.reviews.clauses import clause_texts
-from tdi_core.text.reviews.shipped import MAX_TOKENS
 
 # The low end of what the BERT paper advises, since most users have no GPU.
 EPOCHS = 2
@@ -28,7 +27,7 @@ def fine_tune_encoder(
     name: str, texts: Sequence[str], classes: np.ndarray, folder: Path, progress: Progress
 ) -> Path:
     """The new subfolder of `folder` that holds the encoder. The layer is refitted later, on its 8-bit copy."""
-    spec = ModelSpec("sentence", name, MAX_TOKENS)
+    spec = shipped.spec(name)
     runtime.prepare(spec, progress)  # reports an unusable model in plain words
     source = hub.download(name)
     try:
@@ -52,7 +51,7 @@ def fine_tune_encoder(
         for start in range(0, len(pieces), CLAUSES_AT_ONCE):
             group = [piece for piece, _ in pieces[start : start + CLAUSES_AT_ONCE]]
             tokens = tokenizer(
-                group, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
+                group, padding=True, truncation=True, max_length=spec.size, return_tensors="pt"
             )
             mask = tokens.to(device)["attention_mask"][..., None]
             means.append((model(**tokens).last_hidden_state * mask).sum(1) / mask.sum(1))

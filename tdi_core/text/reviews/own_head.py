@@ -1,25 +1,43 @@
 """A head trained on a workspace's ratings: one feed-forward layer that corrects the shipped evidence."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from tdi_core.encoders.text import TextEncoder
+from tdi_core.errors import ModelUnavailableError
 from tdi_core.progress import Progress, silent
-from tdi_core.text.reviews.clauses import clause_texts
+from tdi_core.text.reviews import shipped
+from tdi_core.text.reviews.clauses import clauses_to_read, map_clauses
 from tdi_core.text.reviews.words import word_features
 
 Head = Mapping[str, np.ndarray]
 """`encoder` (its name or folder), `rows` (the features with any weight), their `weights`, and `bias`."""
 
 
+def other_encoder(name: str, progress: Progress) -> TextEncoder | None:
+    """None for the shipped heads' encoder, whose vectors we have anyway."""
+    if is_lost(name):
+        raise ModelUnavailableError(
+            f"The sentiment model's folder {name} is missing: put it back, or run `tdi train sentiment` again."
+        )
+    return None if name == shipped.ENCODER else TextEncoder(shipped.spec(name), progress)
+
+
+def is_lost(name: str) -> bool:
+    """A fine-tuned encoder stays behind when its workspace is copied elsewhere."""
+    return Path(name).is_absolute() and not Path(name).is_dir()
+
+
 def encode_reviews(encoder: TextEncoder, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
     """The mean of each text's clause vectors."""
-    pieces = [clause_texts(text) for text in texts]
-    vectors = encoder.encode([piece for own in pieces for piece in own], progress)
-    ends = np.cumsum([len(own) for own in pieces[:-1]], dtype=int)
-    return np.array([own.mean(0) for own in np.split(vectors, ends)])
+    spans = [clauses_to_read(text) for text in texts]
+    return np.array(
+        [own.mean(0) for own in map_clauses(partial(encoder.encode, progress=progress), texts, spans)]
+    )
 
 
 def features(vectors: np.ndarray, evidence: np.ndarray, texts: Sequence[str]) -> sparse.csr_array:

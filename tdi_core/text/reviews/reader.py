@@ -1,34 +1,25 @@
 """Read reviews: each one's sentiment, what it praises and faults, and its words of feeling."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
 from tdi_core.text.reviews import own_head, shipped
-from tdi_core.text.reviews.clauses import Span, clauses_to_read
-from tdi_core.text.reviews.extra_aspects import ExtraAspects
+from tdi_core.text.reviews.aspects import Aspects, Mention
+from tdi_core.text.reviews.clauses import clauses_to_read, map_clauses
 from tdi_core.text.reviews.feelings import Feeling, feeling_words
-from tdi_core.text.reviews.sentiment import POLARITIES, decide, to_probabilities
+from tdi_core.text.reviews.sentiment import decide, to_probabilities
 from tdi_core.text.reviews.words import word_features
 
 __all__ = ["Mention", "Reading", "ReviewReader", "decide"]
 
 METHOD = 1  # raise it when a change of code changes readings, so that stored ones are redone
-
-
-@dataclass(frozen=True)
-class Mention:
-    start: int
-    end: int
-    aspect: str
-    polarity: str
 
 
 @dataclass(frozen=True)
@@ -45,11 +36,11 @@ class ReviewReader:
         self,
         encoder_name: str,
         *,
-        head: Mapping[str, np.ndarray] | None = None,
+        head: own_head.Head | None = None,
         extra_aspects: Mapping[str, Sequence[str]] | None = None,
         progress: Progress = silent,
     ) -> None:
-        self.spec = ModelSpec("sentence", encoder_name, shipped.MAX_TOKENS)
+        self.spec = shipped.spec(encoder_name)
         self.head = dict(head or {})
         self.examples = {name: sorted(phrases) for name, phrases in sorted((extra_aspects or {}).items())}
         self.progress = progress
@@ -76,44 +67,28 @@ class ReviewReader:
         self, texts: Sequence[str], progress: Progress = silent
     ) -> tuple[np.ndarray, np.ndarray, list[tuple[Mention, ...]]]:
         """Each text's sentiment evidence, vector and mentions, from one pass of the encoder."""
-        spans = [clauses_to_read(text) for text in texts]
-        pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
-        extra = self._extra_aspects
-        records = self._encoder.map(
-            pieces, lambda rows: shipped.read_tokens(rows, extra.score(rows)), progress
+        aspects, spans = self._aspects, [clauses_to_read(text) for text in texts]
+        reviews = map_clauses(
+            partial(self._encoder.map, reduce=aspects.read_tokens, progress=progress), texts, spans
         )
-        reviews = np.split(records, np.cumsum([len(own) for own in spans[:-1]], dtype=int))
         evidence = shipped.read_words(word_features(texts)) + [shipped.read_clauses(own) for own in reviews]
-        mentions = [tuple(self._mentions(*review)) for review in zip(texts, spans, reviews, strict=True)]
-        return evidence, np.array([clauses["vector"].mean(0) for clauses in reviews]), mentions
-
-    def _mentions(self, text: str, spans: list[Span], clauses: np.ndarray) -> Iterator[Mention]:
-        names = [*shipped.ASPECTS, *self._extra_aspects.names]
-        for (start, end), clause in zip(spans, clauses, strict=True):
-            found = clause["found"] & (start < end)
-            found[len(shipped.ASPECTS) :] |= self._extra_aspects.quoted(text[start:end])
-            # Keyed by name, since a user's examples may extend a built-in aspect.
-            polarities = {names[at]: POLARITIES[clause["polarities"][at]] for at in np.flatnonzero(found)}
-            yield from (Mention(start, end, *pair) for pair in polarities.items())
+        mentions = [tuple(aspects.mentions(*review)) for review in zip(texts, spans, reviews, strict=True)]
+        return evidence, np.array([own["vector"].mean(0) for own in reviews]), mentions
 
     @cached_property
     def _encoder(self) -> TextEncoder:
         encoder = TextEncoder(self.spec, self.progress)
         if not shipped.fits(encoder.encode([shipped.PROBE])[0]):
             raise InputError(
-                f"Aspects cannot be read with {self.spec.name}: set the review encoder to {shipped.ENCODER} "
+                f"Reviews cannot be read with {self.spec.name}: set the review encoder to {shipped.ENCODER} "
                 "or a folder that holds it, and use `tdi train sentiment --encoder` for other models."
             )
         return encoder
 
     @cached_property
     def _head_encoder(self) -> TextEncoder | None:
-        """None when the trained head takes the vectors that we have anyway."""
-        name = str(self.head["encoder"].item())
-        if name in (self.spec.name, shipped.ENCODER):
-            return None
-        return TextEncoder(ModelSpec("sentence", name, shipped.MAX_TOKENS), self.progress)
+        return own_head.other_encoder(self.head["encoder"].item(), self.progress)
 
     @cached_property
-    def _extra_aspects(self) -> ExtraAspects:
-        return ExtraAspects(self.examples, self._encoder)
+    def _aspects(self) -> Aspects:
+        return Aspects(self.examples, self._encoder)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from tdi_core.encoders.spec import ModelSpec
 from tdi_core.vectors import unit
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -15,7 +16,8 @@ MAX_TOKENS = 128
 CHANNELS = 384
 CLAUSE_WIDTH = 192
 LENGTH_POWER = 0.25  # more clauses are more evidence, though far from independent
-WEIGHTS = Path(__file__).with_name("heads.npz")
+FOLDER = Path(__file__).parent
+WEIGHTS = FOLDER / "heads.npz"
 PROBE = "The view was lovely but the queue was long."
 ASPECTS = (
     "Scenery",
@@ -35,6 +37,10 @@ ASPECTS = (
 ASPECT_THRESHOLD = 0.4
 
 
+def spec(encoder_name: str) -> ModelSpec:
+    return ModelSpec("sentence", encoder_name, MAX_TOKENS)
+
+
 @cache
 def weights() -> dict[str, np.ndarray]:
     with np.load(WEIGHTS) as arrays:
@@ -43,8 +49,8 @@ def weights() -> dict[str, np.ndarray]:
 
 @cache
 def identity() -> str:
-    """Changes with the weights and with the word list."""
-    files = (WEIGHTS, WEIGHTS.with_name("feelings.toml"))
+    """Changes with the weights and with the word lists."""
+    files = (WEIGHTS, FOLDER / "cues.toml", FOLDER / "feelings.toml")
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -67,11 +73,13 @@ def read_tokens(tokens: np.ndarray, extra_scores: np.ndarray) -> np.ndarray:
     pooled = _pool(_linear("sentiment.token_attention", felt), felt)
     hidden = np.maximum(_linear("sentiment.hidden", np.concatenate([unit(mean), pooled], -1)), 0)
     scores = _linear("aspects.score", named)
+    found = np.logaddexp.reduce(scores, 1) > ASPECT_THRESHOLD
     leanings = _pool(np.concatenate([scores, extra_scores], -1), _linear("aspects.leaning", named))
+    leanings[found.sum(1) < 2] = 0  # a lone aspect is judged better by its whole clause
     fields = {
         "vector": unit(mean[:, 0]),
         "hidden": hidden[:, 0],
-        "found": np.c_[np.logaddexp.reduce(scores, 1) > ASPECT_THRESHOLD, extra_scores.max(1) > 0],
+        "found": np.c_[found, extra_scores.max(1) > 0],
         "polarities": (_linear("sentiment.clause", hidden) + leanings).argmax(-1),
     }
     layout = np.dtype([(name, rows.dtype, rows.shape[1:]) for name, rows in fields.items()])

@@ -10,8 +10,6 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 
-from tdi_core.encoders.spec import ModelSpec
-from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
 from tdi_core.text.reviews import own_head, shipped
@@ -59,14 +57,17 @@ def train_sentiment(
     texts, classes = list(rated), rating_classes(np.array(list(rated.values())))
     train, validation, test = parts = split(texts)
     _require_enough(classes, parts)
+    if encoder_name == review_encoder and not fine_tune:
+        encoder_name = shipped.ENCODER  # the review encoder may be a folder that holds it
+    elif Path(encoder_name).is_dir():
+        encoder_name = str(Path(encoder_name).resolve())
     if fine_tune:
         from tdi_core.text.reviews.fine_tune import fine_tune_encoder
 
         examples = [texts[index] for index in train]
         encoder_name = str(fine_tune_encoder(encoder_name, examples, classes[train], folder, progress))
     # Loaded first, so that a model that cannot be had is reported before the long reading.
-    spec = ModelSpec("sentence", encoder_name, shipped.MAX_TOKENS)
-    other = None if encoder_name in (review_encoder, shipped.ENCODER) else TextEncoder(spec, progress)
+    other = own_head.other_encoder(encoder_name, progress)
     evidence, vectors, _ = ReviewReader(review_encoder, progress=progress).read_with_shipped_heads(
         texts, progress
     )
@@ -74,17 +75,17 @@ def train_sentiment(
         vectors = own_head.encode_reviews(other, texts, progress)
     inputs = own_head.features(vectors, evidence, texts)
     head = _fit(inputs, evidence, classes, train, validation, progress)
-    head["encoder"] = np.array(shipped.ENCODER if other is None else encoder_name)
+    head["encoder"] = np.array(encoder_name)
 
     trained = score(to_probabilities(own_head.apply(head, inputs[test], evidence[test])), classes[test])
     before = score(to_probabilities(evidence[test]), classes[test])
     current = None
-    if current_head is not None:
+    if current_head and not own_head.is_lost(current_head["encoder"].item()):
         readings = ReviewReader(review_encoder, head=current_head).read([texts[index] for index in test])
         current = score(np.array([reading.probabilities for reading in readings]), classes[test])
     adopted = trained.f1 > max(before.f1, current.f1 if current else 0)
     if fine_tune and not adopted:
-        shutil.rmtree(spec.folder)
+        shutil.rmtree(shipped.spec(encoder_name).folder)
         shutil.rmtree(encoder_name)
     return TrainingResult(adopted, trained, before, current, head, (len(train), len(validation), len(test)))
 
