@@ -29,7 +29,7 @@ TEST_LABELS = Path(__file__).with_name("review_aspects_model_labelled.csv")
 CHUNK = 200  # as the build reads
 READER = ReviewReader(ENCODER)
 
-Row = tuple[str, str, str, str]  # the measure, its target, ours, nlptown's
+Row = tuple[str, ...]  # the measure, its target, ours and, if it was run, nlptown's
 
 
 def cached(model: str, texts: list[str], predict: Callable[[list[str]], np.ndarray]) -> np.ndarray:
@@ -59,7 +59,7 @@ def nlptown_stars(texts: list[str]) -> np.ndarray:
 
 
 def nlptown_sampled(texts: pd.Series, classes: np.ndarray, most: tuple[int, int, int]) -> np.ndarray:
-    """It is too slow for every text: a seeded sample of each class is read, and repeated to the class's size."""
+    """It is too slow for every text, so a seeded sample of each class is repeated to the class's size."""
     stars = np.zeros((len(texts), 5))
     for each in np.unique(classes):
         members = texts[classes == each]
@@ -79,11 +79,11 @@ def borobudur(options: argparse.Namespace) -> Iterator[Row]:
     probabilities = cached(READER.identity, table.text.tolist(), read)
     labels = [decided_classes(probabilities)]
     if options.nlptown:
-        labels.append(rating_classes(1 + nlptown_sampled(table.text, classes, (100, 100, 400)).argmax(1)))
+        labels.append(rating_classes(1 + nlptown_sampled(table.text, classes, (100, 100, 300)).argmax(1)))
     f1 = [f"{score(probabilities, classes, each).f1:.3f}" for each in labels]
     errors = [f"{100 * (np.mean(each == 0) - np.mean(classes == 0)):+.1f}" for each in labels]
-    yield "Borobudur: three-class macro-F1", "0.70", *[*f1, ""][:2]
-    yield "Borobudur: error in the negative share, points", "1.5", *[*errors, ""][:2]
+    yield "Borobudur: three-class macro-F1", "0.70", *f1
+    yield "Borobudur: error in the negative share, points", "1.5", *errors
 
 
 def hotels(options: argparse.Namespace) -> Iterator[Row]:
@@ -105,28 +105,27 @@ def hotels(options: argparse.Namespace) -> Iterator[Row]:
         theirs = f"{np.mean(sides(stars) == rating_classes(ratings[test])):.1%}"
     name = f"Hotels: accuracy on {result.sizes[2]} test reviews"
     yield f"{name}, untrained", "", f"{result.shipped.accuracy:.1%}", theirs
-    yield f"{name}, trained", "96.5%", f"{result.trained.accuracy:.1%}", ""
+    yield f"{name}, trained", "96.5%", f"{result.trained.accuracy:.1%}"
 
 
 def languages(options: argparse.Namespace) -> Iterator[Row]:
-    results = {}
-    for language, table in (
-        one_sided("labelled/aspects-8-languages.csv").query("label != 1").groupby("language")
-    ):
+    """The file is six sevenths positive, so it is also scored with its negatives repeated to half."""
+    polar = one_sided("labelled/aspects-8-languages.csv").query("label != 1")
+    natural, balanced, auc = {}, {}, {}
+    for language, table in polar.groupby("language"):
         classes = table.label.to_numpy()
-        probabilities = cached(READER.identity, table.text.tolist(), read)
-        results[language] = [score(probabilities, classes).f1]
-        if options.nlptown:
-            labels = sides(nlptown_sampled(table.text, classes, (50, 0, 100)))
-            results[language].append(score(probabilities, classes, labels).f1)
-    results["the worst of 8 languages"] = np.min(list(results.values()), axis=0)
-    for language, f1 in results.items():
-        target = "0.93" if "worst" in language else ""
-        yield (
-            f"Positive against negative: macro-F1 in {language}",
-            target,
-            *[*(f"{x:.3f}" for x in f1), ""][:2],
-        )
+        even = np.ravel([np.resize(np.flatnonzero(classes == side), len(classes)) for side in (0, 2)])
+        ours = cached(READER.identity, table.text.tolist(), read)
+        auc[language] = [score(ours, classes).auc]
+        for results, rows in ((natural, slice(None)), (balanced, even)):
+            results[language] = [score(ours[rows], classes[rows]).f1]
+            if options.nlptown:
+                theirs = sides(nlptown_sampled(table.text, classes, (40, 0, 60)))
+                results[language].append(score(ours[rows], classes[rows], theirs[rows]).f1)
+    measures = (("macro-F1", "0.93", natural), ("macro-F1, classes even", "", balanced), ("AUC", "", auc))
+    for name, target, results in measures:
+        worst = [f"{column.min():.3f} ({column.idxmin()})" for _, column in pd.DataFrame(results).iterrows()]
+        yield f"Positive against negative, worst of 8 languages: {name}", target, *worst
 
 
 def aspects(options: argparse.Namespace) -> Iterator[Row]:
@@ -142,9 +141,9 @@ def aspects(options: argparse.Namespace) -> Iterator[Row]:
     }
     wanted, given = ({label[:2] for label in labels} for labels in (truth, found))
     name, right = f"Aspects in {len(table)} model-labelled sentences", len(wanted & given)
-    yield f"{name}: precision", "0.85", f"{right / len(given):.3f}", ""
-    yield f"{name}: recall", "0.70", f"{right / len(wanted):.3f}", ""
-    yield f"{name}: right polarity, of those found", "", f"{len(truth & found) / right:.3f}", ""
+    yield f"{name}: precision", "0.85", f"{right / len(given):.3f}"
+    yield f"{name}: recall", "0.70", f"{right / len(wanted):.3f}"
+    yield f"{name}: right polarity, of those found", "", f"{len(truth & found) / right:.3f}"
 
 
 def speed(options: argparse.Namespace) -> Iterator[Row]:
@@ -161,7 +160,7 @@ def speed(options: argparse.Namespace) -> Iterator[Row]:
     theirs = rate(nlptown_stars, texts[: min(options.reviews, 200)]) if options.nlptown else np.nan
     yield "Borobudur: reviews a second, aspects included", "", f"{ours:.1f}", f"{theirs:.1f}"
     yield "Borobudur: times nlptown's rate", "12", f"{ours / theirs:.1f}", "1"
-    yield f"Borobudur: seconds for all {len(texts)} reviews", "120", f"{len(texts) / ours:.0f}", ""
+    yield f"Borobudur: seconds for all {len(texts)} reviews", "120", f"{len(texts) / ours:.0f}"
 
 
 def main() -> None:
@@ -179,7 +178,7 @@ def main() -> None:
     print("| Measure | Target | TDI | nlptown |\n|---|---|---|---|")
     for part in parts.get(options.only, [*quality, speed]):
         for row in part(options):
-            print(f"| {' | '.join(row)} |", flush=True)
+            print(f"| {' | '.join([*row, ''][:4])} |", flush=True)
     if options.nlptown:
         print("\nOn Borobudur and the languages, nlptown reads a seeded sample of each class, reweighted.")
 

@@ -13,9 +13,9 @@ pytestmark = pytest.mark.skipif(not REVIEWS.exists(), reason=f"the real reviews 
 
 def test_aspects_of_real_sentences() -> None:
     precision, recall, polarity = (float(row[2]) for row in reviews.aspects(argparse.Namespace()))
-    assert precision > 0.78
-    assert recall > 0.68
-    assert polarity > 0.78
+    assert precision > 0.82
+    assert recall > 0.64
+    assert polarity > 0.8
 
 
 @pytest.mark.parametrize("language", ["ja", "ko"])

@@ -68,9 +68,11 @@ def test_is_not_adopted_unless_it_beats_the_shipped_head(tmp_path: Path) -> None
 def test_fine_tuning_changes_and_saves_the_encoder(chilli_reviews: Rated, tmp_path: Path) -> None:
     import transformers
 
-    # BERT's first layer alone goes through the same code in a twelfth of the time.
+    # A miniature BERT goes through the same code in seconds; the real one takes minutes.
     small, folder = tmp_path / "small", tmp_path / "tuned"
-    before = transformers.AutoModel.from_pretrained(hub.download(BERT), num_hidden_layers=1)
+    before = transformers.BertModel(
+        transformers.BertConfig(hidden_size=48, intermediate_size=48, num_hidden_layers=1)
+    )
     before.save_pretrained(small)
     transformers.AutoTokenizer.from_pretrained(hub.download(BERT)).save_pretrained(small)
     result = train(chilli_reviews, folder, str(small), fine_tune=True)
@@ -79,8 +81,7 @@ def test_fine_tuning_changes_and_saves_the_encoder(chilli_reviews: Rated, tmp_pa
     assert result.head["encoder"] == str(saved)
     after = transformers.AutoModel.from_pretrained(saved)
     assert not after.encoder.layer[0].output.dense.weight.equal(before.encoder.layer[0].output.dense.weight)
-    for model in (small, saved):  # their converted copies would pile up in the user's cache
-        shutil.rmtree(spec(str(model)).folder)
+    shutil.rmtree(spec(str(saved)).folder)  # converted copies would pile up in the user's cache
 
 
 @pytest.mark.parametrize("ratings", [[], [1, 5] * 50, [5] * 290 + [1] * 10, [np.nan] * 300])

@@ -38,7 +38,7 @@ def fit_sentiment(reviews: pd.DataFrame, sentences: pd.DataFrame) -> SentimentNe
     review_priors, sentence_priors = (
         torch.tensor(sources.log_priors(table)) for table in (reviews, sentences)
     )
-    # A complaint alone does not tell two stars from three, so sentences teach the review output only its side.
+    # A complaint alone does not tell two stars from three, so it teaches the review output only a side.
     sides = torch.tensor([0, ABSENT, 1])[polarities]
 
     def loss(batch: np.ndarray) -> torch.Tensor:

@@ -65,7 +65,7 @@ def written_clauses() -> pd.DataFrame:
 
 @cache
 def labelled_clauses() -> pd.DataFrame:
-    """`set`, `text` and `labels`: model-labelled real clauses, model-written ones, and pairs of the latter."""
+    """`set`, `text` and `labels`: model-labelled real clauses, and model-written ones alone and in pairs."""
     real = pd.read_csv(HERE / "model_labelled_clauses.csv", dtype=str).join(
         real_clauses(clauses), "hash", "inner"
     )

@@ -1,4 +1,4 @@
-"""Score the recipe on sets left out of training, never on benchmark data: `python -m training.reviews.validate`."""
+"""Score the recipe on sets left out of training: `python -m training.reviews.validate`."""
 
 import numpy as np
 import torch

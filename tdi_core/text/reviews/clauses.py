@@ -73,16 +73,14 @@ def map_clauses(
 
 
 def _turns(text: str, sentence: Span, contrasts: list[re.Pattern[str]]) -> list[int]:
-    """Where the sentence changes its mind. A side of a word or two, as in "It is, however,", stays attached."""
+    """Where the sentence changes its mind. Scraps, and asides as in "It is, however,", stay attached."""
     start, end = sentence
     turns = []
     for place in sorted(found.end() for word in contrasts for found in word.finditer(text, start, end)):
-        if len(text[start:place].strip(" ,").encode()) >= 4 and len(text[place:end].encode()) >= 6:
-            aside = (
-                text[place - 2 : place + 8].lower() == ", however," or text[place:end].lower() == "however."
-            )
-            if not aside:
-                turns.append(start := place)
+        before, after = text[start:place], text[place:end].lower()
+        aside = after == "however." or (before.endswith(", ") and after.startswith("however,"))
+        if len(before.strip(" ,").encode()) >= 4 and len(after.encode()) >= 6 and not aside:
+            turns.append(start := place)
     return turns
 
 

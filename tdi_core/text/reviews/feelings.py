@@ -69,7 +69,7 @@ def _unspaced(text: str) -> Iterator[Feeling]:
 
 @cache
 def _word_forms() -> tuple[dict[str, Feeling], dict[str, dict[str, str]]]:
-    """Every inflected form's feeling, and its languages' negators with the plain one that each is shown as."""
+    """Every inflected form's feeling, and its negators, each with the plain one that it is shown as."""
     forms: dict[str, Feeling] = {}
     negators: dict[str, dict[str, str]] = defaultdict(dict)
     for language in _languages():

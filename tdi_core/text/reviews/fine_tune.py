@@ -10,7 +10,7 @@ import transformers
 
 from tdi_core.encoders import hub, runtime
 from tdi_core.encoders.networks import load_network
-from tdi_core.errors import InputError
+from tdi_core.errors import InputError, ModelUnavailableError
 from tdi_core.progress import Progress
 from tdi_core.text.reviews import shipped
 from tdi_core.text.reviews.clauses import clause_texts
@@ -26,9 +26,8 @@ CLAUSES_AT_ONCE = 8  # sorted by length first, so that little of the work is pad
 def fine_tune_encoder(
     name: str, texts: Sequence[str], classes: np.ndarray, folder: Path, progress: Progress
 ) -> Path:
-    """The new subfolder of `folder` that holds the encoder. The layer is refitted later, on its 8-bit copy."""
+    """The new subfolder of `folder` that holds the encoder. The layer is refitted on its 8-bit copy."""
     spec = shipped.spec(name)
-    runtime.prepare(spec, progress)  # reports an unusable model in plain words
     source = hub.download(name)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -36,11 +35,13 @@ def fine_tune_encoder(
         raise InputError(f"Could not make {folder} for the fine-tuned model: {error.strerror}.") from error
     torch.manual_seed(0)
     device = "cuda" if runtime.has_gpu() else "cpu"
-    tokenizer = transformers.AutoTokenizer.from_pretrained(source)
-    model = load_network(spec, source).model.to(device).train()
-    model.get_input_embeddings().requires_grad_(
-        False
-    )  # most of a multilingual model, and mostly unseen words
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+        model = load_network(spec, source).model.to(device).train()
+        # The word table is most of a multilingual model, and the reviews hold few of its words.
+        model.get_input_embeddings().requires_grad_(False)
+    except (OSError, ValueError, KeyError, AttributeError) as error:
+        raise ModelUnavailableError(f"Could not load {name} as a text model: name another.") from error
     layer = torch.nn.Linear(model.config.hidden_size, 3, device=device)
 
     def review_vectors(batch: np.ndarray) -> torch.Tensor:

@@ -22,7 +22,7 @@ def other_encoder(name: str, progress: Progress) -> TextEncoder | None:
     """None for the shipped heads' encoder, whose vectors we have anyway."""
     if is_lost(name):
         raise ModelUnavailableError(
-            f"The sentiment model's folder {name} is missing: put it back, or run `tdi train sentiment` again."
+            f"The sentiment model's folder {name} is gone: put it back, or run `tdi train sentiment`."
         )
     return None if name == shipped.ENCODER else TextEncoder(shipped.spec(name), progress)
 

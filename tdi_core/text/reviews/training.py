@@ -91,7 +91,7 @@ def train_sentiment(
 
 
 def split(texts: Sequence[str]) -> list[np.ndarray]:
-    """80/10/10 by each text's hash, so that a review once trained on is never tested on after a new import."""
+    """80/10/10 by each text's hash, so that no later import moves a review from training to testing."""
     tenths = np.array([int.from_bytes(hashlib.sha256(text.encode()).digest()[:4]) % 10 for text in texts])
     return [np.flatnonzero(part) for part in (tenths < 8, tenths == 8, tenths == 9)]
 
@@ -101,8 +101,8 @@ def _require_enough(classes: np.ndarray, parts: list[np.ndarray]) -> None:
     varied = np.sort(counts)[1] >= FEWEST_OF_A_CLASS and all(len(set(classes[part])) > 1 for part in parts)
     if len(classes) < FEWEST_REVIEWS or not varied:
         raise InputError(
-            f"There are too few rated reviews with text to train and test on ({counts[0]} negative, {counts[1]} "
-            f"neutral, {counts[2]} positive): import more, at least {FEWEST_REVIEWS} in all and "
+            f"There are too few rated reviews to train and test on ({counts[0]} negative, {counts[1]} "
+            f"neutral, {counts[2]} positive): import more with text, at least {FEWEST_REVIEWS} in all and "
             f"{FEWEST_OF_A_CLASS} each of two of these kinds."
         )
 
