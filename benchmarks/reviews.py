@@ -111,7 +111,7 @@ def hotels(options: argparse.Namespace) -> Iterator[Row]:
 def languages(options: argparse.Namespace) -> Iterator[Row]:
     """The file is six sevenths positive, so it is also scored with its negatives repeated to half."""
     polar = one_sided("labelled/aspects-8-languages.csv").query("label != 1")
-    natural, balanced, auc = {}, {}, {}
+    natural, balanced, auc = (dict[str, list[float]]() for _ in range(3))
     for language, table in polar.groupby("language"):
         classes = table.label.to_numpy()
         even = np.ravel([np.resize(np.flatnonzero(classes == side), len(classes)) for side in (0, 2)])

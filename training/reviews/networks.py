@@ -1,6 +1,6 @@
 """The shipped heads in torch, for fitting. `tdi_core.text.reviews.shipped` runs the same sums in NumPy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from tdi_core.text.reviews.shipped import ASPECTS, CHANNELS, CLAUSE_WIDTH, LENGT
 class Groups:
     """Groups of different sizes laid end to end, which spares the padding."""
 
-    def __init__(self, groups: Sequence[Sequence]) -> None:
+    def __init__(self, groups: Sequence[Sized]) -> None:
         self.sizes = torch.tensor([len(group) for group in groups])
         self.owner = torch.repeat_interleave(self.sizes)
 

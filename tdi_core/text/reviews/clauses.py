@@ -11,8 +11,8 @@ Span = tuple[int, int]
 # In UTF-8 bytes, which follow token counts across scripts better than characters do. No clause of this
 # size reaches the encoder's 128 tokens in practice, so nothing is cut off.
 LONGEST_CLAUSE = 200
-# The encoder reads this much of a review, about 180 English words. On Borobudur's long reviews that is 85% of
-# the tokens, which is what two cores read in under two minutes. Words and feelings come from the whole text.
+# The encoder reads this much of a review, about 180 English words. On Borobudur's reviews that is 572,000
+# of 654,000 tokens, about what two cores read in two minutes. Words and feelings come from the whole text.
 LONGEST_REVIEW = 1000
 
 _ABBREVIATIONS = ("st", "mt", "mr", "mrs", "ms", "dr", "rp", "rs", "ca", "vs", "approx", "incl", "[a-z]")
