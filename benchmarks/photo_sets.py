@@ -58,7 +58,7 @@ def built(photos: Sequence[Path], attraction: str | None = None, **options: Any)
         with connect(workspace.path) as db:
             db.attach("library", LIBRARY)
             db.execute(
-                "INSERT INTO vectors SELECT * FROM library.vectors WHERE hash IN (SELECT hash FROM main.images)"
+                "INSERT INTO vectors SELECT v.* FROM library.vectors AS v JOIN main.images USING (hash)"
             )
         workspace.build(**options)
         yield workspace

@@ -32,16 +32,17 @@ def moods_of(view: View) -> None:
     grid = st.grid(2, min_column_width=400)
     trend, periods = insights.trend(view.read)
     if trend.period.nunique() > 1:
-        caption = (
-            f"Periods with too few reviews are left out, as are {view.read.date.isna().sum():,} with no date."
+        undated = view.read.date.isna().sum()
+        caption = "Periods with too few reviews are left out" + (
+            f", as are {undated:,} undated." if undated else "."
         )
-        with figures.panel("Over time", caption.replace(", as are 0 with no date", ""), trend, on=grid):
+        with figures.panel("Over time", caption, trend, on=grid):
             if clicked := figures.draw(charts.sentiment_trend(trend), "Over time", "period", "label"):
                 found = view.read[(periods == clicked["period"]) & (view.read.sentiment == clicked["label"])]
                 quotes.show_reviews(clicked["period"], found)
     if view.read.rating.notna().any():
         table, agreement = insights.stars_against_text(view.read)
-        caption = f"Words and stars agree in {agreement:.0%} of reviews. The stars play no part in reading the words."
+        caption = f"They agree in {agreement:.0%} of reviews. The words are read without the stars."
         with figures.panel("Stars beside words", caption, table, on=grid):
             if clicked := figures.draw(
                 charts.sentiment_bars(table.iloc[::-1], "stars"), "Stars", "stars", "label"

@@ -58,10 +58,11 @@ def topics_of(view: View) -> None:
 
     encoder = loading.snapshot().topic_encoder
     if note := fallback_note(encoder):
-        st.caption(plain(note))
+        st.caption(plain(loading.without_paths(note)))
+    used = plain(loading.without_paths(encoder["used"]))
     st.expander("How this was computed", icon=":material/function:").markdown(
-        f"Each photo’s annotations are encoded by {plain(encoder['used'])} and grouped by k-means, with the "
-        "number of topics chosen by silhouette. The map shows the topics’ centres, projected by PCA."
+        f"Each photo’s annotations are encoded by {used} and grouped by k-means, with the number of topics "
+        "chosen by silhouette. The map shows the topics’ centres, projected by PCA."
     )
 
 

@@ -127,7 +127,8 @@ def scores(rows: Mapping[str, Mapping[str, float]], held_back: int, adopted: boo
     import pandas as pd
 
     verdict = "The trained one is adopted." if adopted else "The trained one did not win, and is not adopted."
-    return f"{pd.DataFrame(rows).T.to_string(float_format='{:.3f}'.format)}\nOn {held_back:,} held back. {verdict}"
+    table = pd.DataFrame(rows).T.to_string(float_format="{:.3f}".format)
+    return f"{table}\nOn {held_back:,} held back. {verdict}"
 
 
 def _skipped(skipped: Skipped) -> str:

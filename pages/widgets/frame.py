@@ -43,7 +43,7 @@ def navigate() -> None:
     try:
         page.run()
     except TdiError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(plain(loading.without_paths(str(error))), icon=":material/error:")
 
 
 def enter() -> None:
@@ -137,6 +137,4 @@ def _notices() -> None:
         )
     waiting = [counted(count, noun) for noun, count in loading.waiting().items() if count]
     if waiting:
-        st.info(
-            f"Not analysed yet: {' and '.join(waiting)}. Start the analysis on the Data page, or run `tdi build`."
-        )
+        st.info(f"Not analysed yet: {' and '.join(waiting)}. Use the Data page, or run `tdi build`.")

@@ -1,5 +1,6 @@
 """The workspace's contents, cached until its revision changes."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,6 +20,13 @@ from tdi_core.store import snapshot as snapshots
 def workspace() -> Workspace:
     """Read-only whenever other computers can reach the dashboard."""
     return Workspace(read_only=not is_loopback(st.get_option("server.address")))
+
+
+def without_paths(message: str) -> str:
+    """Those whom the dashboard is shared with learn nothing of this computer's folders."""
+    if not workspace().read_only:
+        return message
+    return re.sub(r"(?<!\w)([A-Za-z]:)?[/\\]\S+", "…", message.replace(str(workspace().path), "The file"))
 
 
 def revision() -> str:

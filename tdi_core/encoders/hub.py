@@ -11,6 +11,8 @@ SIDE_FILES = ["*.json", "*.txt", "*.model"]
 def download(name: str) -> Path:
     """The folder that holds the model. The hub client draws its own progress bars."""
     if Path(name).is_dir():
+        if not Path(name, "config.json").exists():
+            raise ModelUnavailableError(f"The folder {name} holds no model: it has no config.json.")
         return Path(name)
     from huggingface_hub import snapshot_download
 

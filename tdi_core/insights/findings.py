@@ -103,7 +103,8 @@ def _against_peers(view: View, attraction: str | None, named: bool) -> Iterator[
         ):
             where = f"at {row.attraction}" if named else "here"
             label = f"“{row.label}”" if kind == "theme" else row.label
-            text = f"{opening.format(label=label, share=row.share, where=where)}, {_versus(row.share, row.rest)}."
+            start = opening.format(label=label, share=row.share, where=where)
+            text = f"{start}, {_versus(row.share, row.rest)}."
             yield Finding(text, kind, row.attraction, row.label, row.p, row.share - row.rest)
 
 

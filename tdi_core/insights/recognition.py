@@ -12,7 +12,7 @@ SHOWN = 30  # attractions in the confusion matrix
 def recognition_quality(
     counts: Sequence[Sequence[int]], names: Mapping[int, str]
 ) -> tuple[pd.DataFrame, pd.DataFrame, float]:
-    """From (true id, answered id, photos): each attraction's scores, the confusion matrix and the accuracy."""
+    """From (true id, answered id, photos): scores by attraction, confusion matrix and accuracy."""
     cells = pd.DataFrame(counts, columns=["attraction", "answer", "photos"])
     photos = cells.loc[cells.index.repeat(cells.photos)].reset_index(drop=True)
     photos = photos.assign(

@@ -12,12 +12,27 @@ from tdi_core.insights.view import View
 
 # The photo themes that show what an aspect talks about.
 PICTURED_BY = {
-    "scenery": ["Mountains", "Sea and coast", "Lakes and rivers", "Nature and countryside", "Parks and gardens", "Snow and ice", "Sunsets and night lights"],
-    "history and culture": ["Temples and worship", "Ruins and history", "Monuments and statues", "Art and museums", "Architecture", "Interiors and details"],
+    "scenery": [
+        "Mountains",
+        "Sea and coast",
+        "Lakes and rivers",
+        "Nature and countryside",
+        "Parks and gardens",
+        "Snow and ice",
+        "Sunsets and night lights",
+    ],
+    "history and culture": [
+        "Temples and worship",
+        "Ruins and history",
+        "Monuments and statues",
+        "Art and museums",
+        "Architecture",
+        "Interiors and details",
+    ],
     "food": ["Food and drink"],
     "shopping": ["Markets and shopping"],
     "activities": ["Sport and activities", "Festivals and shows"],
-}  # fmt: skip
+}
 SENTENCE_ENDS = ".!?\n。！？"
 QUOTE_LENGTH = 75  # characters: long enough to stand alone, short enough to scan
 

@@ -28,7 +28,7 @@ class View:
     mentions: pd.DataFrame  # with their reviews' attraction
     feelings: pd.DataFrame  # likewise
     lacking: dict[str, dict[str, int]]  # photos and reviews left out for want of a field
-    _results: dict[Hashable, Any] = field(default_factory=dict)
+    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, snapshot: Snapshot, home_country: str = "") -> "View":

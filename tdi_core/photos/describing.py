@@ -93,7 +93,7 @@ def _topic_encoder(settings: Settings, progress: Progress) -> ModelSpec:
 def _encode(
     phrases: set[str], themes: dict[str, str], encoder: ModelSpec, progress: Progress
 ) -> dict[str, np.ndarray]:
-    """Each phrase once, however many photos have it. Its theme is the context that says which sense is meant."""
+    """Each phrase once, however many photos have it. Its theme says which sense is meant."""
     ordered = sorted(phrases)
     texts = [f"{themes[phrase]}: {phrase}" if phrase in themes else phrase for phrase in ordered]
     return dict(zip(ordered, TextEncoder(encoder, progress).encode(texts), strict=True))

@@ -81,7 +81,6 @@ class _Importer:
         self.attraction_ids: dict[str, int] = {}
         self.files_seen: set[str] = set()
         self.by_file_name: dict[str, list[dict[str, Any]]] | None = None
-        self.annotations: dict[str, dict[str, None]] = defaultdict(dict)
 
     def add(self, record: Record) -> None:
         file = record.table if isinstance(record, PhotoDetails) else record.file
@@ -136,10 +135,8 @@ class _Importer:
                 self.db.execute(
                     "UPDATE OR IGNORE photos SET source = ? WHERE id = ?", [row.source, photo["id"]]
                 )
-        if row.annotations:  # a table may give a photo's labels one to a row
-            phrases = self.annotations[photos[0]["hash"]]
-            phrases |= dict.fromkeys(row.annotations)
-            given = [photos[0]["hash"], json.dumps(list(phrases))]
+        if row.annotations:
+            given = [photos[0]["hash"], json.dumps(row.annotations)]
             self.db.execute("INSERT OR REPLACE INTO given_annotations VALUES (?, ?)", given)
         self.summary.detail_rows += 1
 

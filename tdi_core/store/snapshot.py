@@ -46,9 +46,9 @@ def read(db: Database) -> Snapshot:
 def photos(db: Database) -> pd.DataFrame:
     details = frame(
         db,
-        """SELECT photos.id, file, coalesce(photos.date, images.date) AS date, visitor, origin, language, trip_type,
-            link, credit, licence, daylight, themes, annotations, topics.name AS topic, topic_fit,
-            attractions.name AS attraction
+        """SELECT photos.id, file, coalesce(photos.date, images.date) AS date, visitor, origin, language,
+            trip_type, link, credit, licence, daylight, themes, annotations, topics.name AS topic,
+            topic_fit, attractions.name AS attraction
         FROM photos JOIN images USING (hash) JOIN attractions ON attractions.id = attraction_id
         LEFT JOIN descriptions USING (hash) LEFT JOIN topics ON topics.id = topic_id""",
     )

@@ -95,7 +95,7 @@ def _distinctive(
 ) -> list[list[str]]:
     """Each topic's terms, by their share of it times the part of all their shares that is its.
 
-    A term that scores under `least` times the best is left out.
+    A term that is no commoner there than elsewhere, or scores under `least` times the best is left out.
     """
     shares: list[Counter[str]] = []
     for photos in topics:
@@ -105,7 +105,11 @@ def _distinctive(
     overall = sum(shares, Counter())
     ranked = []
     for share in shares:
-        scores = {term: value**2 / overall[term] for term, value in share.items()}
+        scores = {
+            term: value**2 / overall[term]
+            for term, value in share.items()
+            if value >= min(1.2 / len(shares), 0.99) * overall[term]
+        }
         floor = least * max(scores.values(), default=0)
         ranked.append(
             sorted(

@@ -2,20 +2,11 @@ import http.server
 import io
 import threading
 import zipfile
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from tdi_core.ingest.read import read
-
-
-@pytest.fixture(scope="session")
-def real_data():
-    folder = Path(__file__).parents[3] / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("the third-party data in ../shared/data is absent")
-    return folder
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,163 @@
+import re
+import socket
+import zipfile
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tdi_core import Workspace, bundle
+
+MARKUP = "**b** <i>x</i> [a](http://localhost/a) :red[r] :smile: $x$ www.example.org"
+
+
+def settle(page):
+    page.wait_for_timeout(300)
+    expect(page.locator("[data-testid=stApp][data-test-script-state=notRunning]")).to_be_visible()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def go(page, name, heading=None):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    expect(page.get_by_role("heading", name=heading or name, level=1)).to_be_visible()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def loaded(process, library):
+    return any(library in mapping.path for mapping in psutil.Process(process.pid).memory_maps())
+
+
+def test_every_page_from_a_direct_link_on_a_cold_server(page, server, sample, scenes):
+    before = sample.path.read_bytes()
+    page.goto(server(sample.path, plain=True) + "/attraction?attraction=Lantern+Quarter")
+    expect(page.get_by_role("heading", name="Lantern Quarter", level=1)).to_be_visible()
+    expect(page.get_by_text("Synthetic sample")).to_be_visible()
+    page.get_by_role("combobox", name="Attraction").fill("Cloudbell")
+    page.get_by_role("option", name="Cloudbell Temple").click()
+    settle(page)
+    page.get_by_text("Map of the photos").click()
+    expect(page.get_by_text("like beside like")).to_be_visible()
+    page.get_by_text("How this was computed").click()
+    expect(page.get_by_text("not against human labels")).to_be_visible()
+    press(page, re.compile(r"See \d+ photos"))
+    link = page.get_by_role("dialog").get_by_role("link").first.get_attribute("href")
+    page.keyboard.press("Escape")
+
+    go(page, "Overview", "Your destination")
+    page.locator('path[aria-label*="Food and drink"][aria-label*="Lantern"]').click(force=True)
+    expect(page.get_by_role("dialog")).to_contain_text("Food and drink at Lantern Quarter")
+    page.keyboard.press("Escape")
+    for name in ("Compare", "Topics", "Reviews", "Data", "Search"):
+        go(page, name)
+    go(page, "Curate", "Cloudbell Temple")
+    assert not loaded(server.process, "libtorch")
+    assert not loaded(server.process, "onnxruntime")
+
+    go(page, "Classify")
+    page.locator("input[type=file]").set_input_files(
+        [scenes("Mirrorpine Lake")[0], bundle.SAMPLE / "reviews.csv"]
+    )
+    expect(page.get_by_role("heading", name="Mirrorpine Lake")).to_be_visible()
+    expect(page.get_by_text("It is not a JPEG")).to_be_visible()
+    page.get_by_text("How reliable this is").click()
+    expect(page.get_by_text("Confusion matrix: rows")).to_be_visible()
+
+    page.goto(page.url.partition("/classify")[0] + link)
+    expect(page.get_by_role("heading", name="More like this")).to_be_visible()
+    page.get_by_text("Select for download").click()
+    with page.expect_download() as download:
+        press(page, "Download 1 photo")
+    assert "credits.csv" in zipfile.ZipFile(download.value.path()).namelist()
+    assert sample.path.read_bytes() == before
+
+
+def test_filters_hold_across_pages_and_live_in_the_address(page, server, built_sample):
+    count = (built_sample.export("reviews").origin == "DE").sum()
+    page.goto(server(built_sample.path) + "/?origin=Germany")
+    reviews = page.get_by_test_id("stMetric").filter(has_text="Reviews")
+    expect(reviews).to_have_text(f"Reviews{count}")
+    for name in ("Classify", "Reviews"):
+        go(page, name)
+    expect(reviews).to_have_text(f"Reviews{count}")
+    assert "origin=Germany" in page.url
+    press(page, "Clear filters")
+    expect(reviews).to_have_text("Reviews400")
+
+
+def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
+    with zipfile.ZipFile(tmp_path / "photos.zip", "w") as archive:
+        for name in ("Gullwing Point", "Lantern Quarter"):
+            for file in scenes(name)[:16]:
+                archive.write(file, f"{name}/{file.name}")
+    (tmp_path / "Gullwing Point.csv").write_text(f"text,rating\nThe view was stunning. {MARKUP},5\n", "utf-8")
+    page.goto(server(tmp_path / "new.db"))
+    page.get_by_role("link", name="Add photos and reviews").click()
+    page.locator("input[type=file]").set_input_files(
+        [tmp_path / "photos.zip", tmp_path / "Gullwing Point.csv"]
+    )
+    expect(page.get_by_text("Check that these columns are right")).to_be_visible()
+    settle(page)
+    press(page, "Import and analyse")
+    expect(page.get_by_text("Photos: 32 imported, 0 duplicate. Reviews: 1 imported")).to_be_visible()
+    expect(page.get_by_text("The analysis is done")).to_be_visible(timeout=400_000)
+
+    press(page, "Rename")
+    page.get_by_label("New name").fill(MARKUP)
+    press(page, "Save name")
+    go(page, "Compare")
+    heading = page.get_by_role("heading", level=3).first
+    assert heading.inner_text().replace("\u2060", "").strip() == MARKUP
+    assert heading.locator("a, strong, i, .katex").count() == 0
+    go(page, "Reviews")
+    expect(page.get_by_text(f"The view was stunning. {MARKUP}")).to_be_visible()
+
+    go(page, "Curate", re.compile("example"))
+    page.get_by_test_id("stCheckbox").first.click()
+    press(page, "Move 1 photo")
+    page.get_by_role("combobox", name="To a category").fill("Our pick")
+    page.keyboard.press("Enter")
+    press(page, "Move them")
+    expect(page.get_by_text("Our pick · 1")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_text("Our pick")).to_have_count(0)
+
+    go(page, "Overview", "Your destination")
+    with page.expect_download() as download:
+        press(page, "Download report")
+    download.value.save_as(tmp_path / "report.html")
+    go(page, "Data")
+    press(page, "Remove")
+    assert len(Workspace(tmp_path / "new.db").status().attractions) == 2
+    press(page, "Remove for good")
+    expect(page.get_by_text("The analysis is done")).to_be_visible()
+    assert Workspace(tmp_path / "new.db").status().attractions.attraction.tolist() == ["Lantern Quarter"]
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
+
+
+@pytest.mark.parametrize("plain", [False, True], ids=["tdi serve", "streamlit run"])
+def test_it_listens_on_loopback_and_checks_the_host(server, built_sample, plain):
+    port = int(server(built_sample.path, plain=plain).rpartition(":")[2])
+    listening = [
+        c.laddr.ip for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+    for host, status in (("localhost", b"101"), ("rebound.example", b"403")):
+        with socket.create_connection(("127.0.0.1", port)) as connection:
+            connection.sendall(
+                f"GET /_stcore/stream HTTP/1.1\r\nHost: {host}:{port}\r\nOrigin: http://{host}:{port}\r\n"
+                "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
+            )
+            assert connection.recv(100).split()[1] == status
+
+
+def test_a_shared_dashboard_offers_no_changes_even_by_a_cold_link(page, server, sample):
+    page.goto(server(sample.path, "--host", "0.0.0.0") + "/data")
+    expect(page.get_by_role("heading", name="Your destination")).to_be_visible()
+    expect(page.get_by_test_id("stTopNavLink").filter(has_text=re.compile("Data|Curate"))).to_have_count(0)

@@ -1,0 +1,71 @@
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from pages.widgets import loading
+from pages.widgets.frame import PAGES
+from tdi_core import Workspace, bundle
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    monkeypatch.setattr(loading, "is_loopback", lambda address: True)
+
+    def run(path, name, **parameters):
+        monkeypatch.setenv("TDI_WORKSPACE", str(path))
+        app = AppTest.from_file(bundle.APP, default_timeout=90)
+        app.query_params.update(parameters)
+        app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception, (name, app.exception)
+        return app
+
+    yield run
+    st.cache_resource.clear()
+
+
+def said(app):
+    return " ".join(element.value for element in [*app.title, *app.info, *app.caption, *app.error]).replace(
+        "\\", ""
+    )
+
+
+@pytest.mark.parametrize(
+    "shape", ["three photos", "only reviews", "only stars", "only official", "not built", "half built"]
+)
+def test_every_page_copes_with_little_data(shape, visit, make, scenes, tmp_path):
+    (tmp_path / "only reviews.csv").write_text("text\nThe view is lovely but the tickets are dear.\n")
+    (tmp_path / "only stars.csv").write_text("attraction,text,rating\nFort,,5\nPier,,2\n")
+    photos = scenes("Gullwing Point")
+    workspace = make({}, build=False)
+    if shape.startswith(("only r", "only s")):
+        workspace.import_files(tmp_path / f"{shape}.csv")
+    else:
+        workspace.import_files(*photos[:3], source="official" if shape == "only official" else "visitor")
+    if shape != "not built":
+        workspace.build("categories" if shape == "half built" else None)
+    for name in PAGES:
+        app = visit(workspace.path, name)
+        assert app.title
+        assert not app.error
+    assert ("Not analysed yet" in said(visit(workspace.path, "overview"))) == shape.endswith("built")
+
+
+def test_a_filter_that_leaves_nothing_says_so(visit, built_sample):
+    for name in ("overview", "attraction", "compare", "topics", "reviews"):
+        app = visit(built_sample.path, name, origin="Japan", language="German", daylight="Night")
+        assert "Left out: 250 photos with no language" in said(app)
+
+
+def test_an_empty_workspace_says_how_to_begin(visit, tmp_path):
+    assert "Welcome to TDI" in said(visit(tmp_path / "absent.db", "compare"))
+    assert not (tmp_path / "absent.db").exists()
+    Workspace(tmp_path / "empty.db").configure()
+    assert "Welcome to TDI" in said(visit(tmp_path / "empty.db", "classify"))
+
+
+def test_a_shared_dashboard_names_no_server_path(visit, tmp_path, monkeypatch):
+    (tmp_path / "secret.db").write_text("not a workspace, but long enough to be taken for one")
+    assert "secret.db is not a TDI workspace" in said(visit(tmp_path / "secret.db", "overview"))
+    monkeypatch.setattr(loading, "is_loopback", lambda address: False)
+    assert "is not a TDI workspace" in said(app := visit(tmp_path / "secret.db", "overview"))
+    assert "secret" not in said(app)

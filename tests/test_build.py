@@ -1,0 +1,108 @@
+import shutil
+
+import pytest
+from PIL import Image
+
+from tdi_core import Workspace, WorkspaceError
+from tdi_core.encoders import hub
+from tdi_core.settings import sentence_spec
+from tdi_core.store import snapshot
+
+RESULTS = ["attraction", "category", "themes", "topic", "daylight", "annotations"]
+
+
+def results(workspace):
+    return workspace.export("photos").set_index("hash").sort_index()[RESULTS]
+
+
+def test_a_build_with_nothing_new_does_nothing(sample):
+    before, steps = sample.path.read_bytes(), []
+    assert sample.build(progress=lambda *news: steps.append(news)).done == []
+    assert steps == []
+    assert sample.path.read_bytes() == before
+
+
+def test_only_what_is_new_is_worked_on(sample, tmp_path, scenes):
+    Image.open(scenes("Gullwing Point")[0]).transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(
+        tmp_path / "new.jpg"
+    )
+    (tmp_path / "new.csv").write_text("text,rating\nThe puffins were wonderful and the guide was kind.,1\n")
+    sample.import_files(tmp_path / "new.jpg", tmp_path / "new.csv", attraction="gullwing_point")
+    assert (sample.status().photos_waiting, sample.status().reviews_waiting) == (1, 1)
+    totals = {}
+    sample.build(progress=lambda step, done, total: totals.update({step: total}))
+    assert set(totals.values()) == {1}
+    assert sample.export("reviews").sentiment.iloc[-1] == "positive"  # whatever its one star says
+
+
+def test_names_and_order_of_files_change_nothing(make, scenes, tmp_path):
+    photos = {name: scenes(name) for name in ("Gullwing Point", "Lantern Quarter")}
+    renamed = {
+        name: [
+            shutil.copy(file, tmp_path / f"{name[0]}{n}.jpg") for n, file in enumerate(reversed(photos[name]))
+        ]
+        for name in reversed(photos)
+    }
+    first, second = make(photos, "first.db"), make(renamed, "second.db")
+    assert results(first).equals(results(second))
+    query = scenes("Saltmere Harbour")[0]
+    assert first.finder().classify(query).summary() == second.finder().classify(query).summary()
+
+
+def test_a_build_can_stop_at_named_categories(make, scenes):
+    workspace = make({"Point": scenes("Gullwing Point")}, build=False)
+    assert workspace.build("categories").done == ["photo categories"]
+    early = results(workspace)
+    assert early.category.nunique() >= 3
+    assert early.themes.isna().all()
+    with pytest.raises(WorkspaceError, match="tdi build"):
+        workspace.finder()
+    assert workspace.build().done == ["themes and topics", "recognition"]
+    assert results(workspace).category.equals(early.category)
+
+
+def test_during_a_build_readers_see_the_old_results_and_edits_are_kept(sample, tmp_path, scenes):
+    Image.open(scenes("Gullwing Point")[0]).rotate(8).save(tmp_path / "new.jpg")
+    (tmp_path / "new.csv").write_text("text\nA lovely walk along the cliffs to the lighthouse.\n")
+    sample.import_files(tmp_path / "new.jpg", tmp_path / "new.csv", attraction="Gullwing Point")
+    category, waiting = (
+        sample.export("categories").query("attraction == 'Gullwing Point'").category.iloc[0],
+        [],
+    )
+
+    def meanwhile(step, done, total):
+        status = Workspace(sample.path).status()
+        waiting.append((status.photos_waiting, status.reviews_waiting))
+        if (step, done) == ("Reading reviews", 0):
+            with Workspace(sample.path).curate("Gullwing Point") as curator:
+                curator.rename(category, "Our light")
+            with pytest.raises(WorkspaceError, match="already running"):
+                Workspace(sample.path).build()
+
+    sample.build(rediscover=["Gullwing Point"], progress=meanwhile)
+    assert set(waiting) == {(1, 1)}
+    assert "Our light" in sample.export("categories").category.tolist()
+
+
+def test_topics_fall_back_and_are_redone_when_their_encoder_arrives(sample, tmp_path):
+    folder = tmp_path / "TourBERT"
+    folder.mkdir()
+    sample.configure(topic_encoder=folder)
+    assert "could not be had" in sample.build().note
+    assert sample.status().note
+    for file in hub.download("google-bert/bert-base-uncased").iterdir():  # TourBERT's network
+        (folder / file.name).symlink_to(file)
+    summary = sample.build()
+    assert (summary.done, summary.note) == (["themes and topics"], None)
+    with sample.open() as db:
+        assert snapshot.read(db).topic_encoder["used"] == str(folder)
+    assert "fare" in sample.related_words("ticket")
+    shutil.rmtree(sentence_spec(str(folder)).folder)
+
+
+def test_a_workspace_works_after_its_sources_are_gone(scenes, tmp_path, make):
+    folder = shutil.copytree(scenes("Gullwing Point")[0].parent, tmp_path / "gone")
+    workspace = make({"Point": sorted(folder.iterdir())[:3]}, build=False)
+    shutil.rmtree(folder)
+    workspace.build()
+    assert results(workspace).notna().all().all()
