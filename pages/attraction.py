@@ -19,6 +19,8 @@ MAPPED = 300  # more thumbnails than this only cover each other
 def category_cards(own: View) -> None:
     table = insights.category_shares(own.photos)
     st.header("What visitors photograph", anchor=False)
+    if insights.needs_rediscovery(own.photos):
+        st.info("Many new photos fit no category. “Find categories again” on Curate may reveal new ones.")
     grid = st.grid(5 if len(table) % 5 == 0 else 4, min_column_width=230)
     for row in table.itertuples():
         photos = own.photos[own.photos.category == row.label]

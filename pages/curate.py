@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import pandas as pd
 import streamlit as st
 
 from pages.widgets import frame, gallery, jobs, loading
@@ -77,12 +76,7 @@ def photo_actions(chosen: set[str], categories: list[str]) -> None:
                 apply(lambda curator: curator.create(to, chosen))
 
 
-def rediscovery(photos: pd.DataFrame) -> None:
-    if needs_rediscovery(photos):
-        st.info(
-            "Many new photos fit no category. Finding the categories again may reveal new ones.",
-            icon=":material/lightbulb:",
-        )
+def rediscovery() -> None:
     help_text = "Regroups the photos from scratch. Categories that you have edited stay as they are."
     if st.button("Find categories again", icon=":material/refresh:", help=help_text, disabled=jobs.running()):
         jobs.start("build", rediscover=[name])
@@ -103,6 +97,8 @@ basket, choice = f"moving/{name}", f"category/{name}"
 with loading.workspace().open() as db:
     history = edits.history(db, int(photos.attraction_id.iloc[0]))
 
+if needs_rediscovery(photos):
+    st.info("Many new photos fit no category. “Find categories again”, below, may reveal new ones.")
 counts = photos.category.value_counts()
 named = [category for category in counts.index if category != UNASSIGNED]
 hidden = set(photos.category[photos.hidden])
@@ -116,7 +112,7 @@ shown = (
     st.pills(
         "Category",
         list(labels),
-        format_func=labels.get,
+        format_func=labels.__getitem__,
         required=True,
         key=choice,
         label_visibility="collapsed",
@@ -141,4 +137,4 @@ page = gallery.paged(listed.sort_values(["moved", "fit"], kind="stable"), f"{nam
 gallery.strip(
     page, columns=6, min_width=140, below=lambda photo: gallery.ticked(photo, basket, plain(photo.category))
 )
-rediscovery(photos)
+rediscovery()

@@ -1,6 +1,7 @@
 """Bring photos and reviews in, analyse them, and keep the workspace tidy."""
 
 from dataclasses import asdict
+from functools import partial
 
 import pandas as pd
 import pycountry
@@ -91,6 +92,10 @@ def manage(workspace: Workspace, names: list[str]) -> None:
             confirm_removal(name)
 
 
+def exported(workspace: Workspace, table: str) -> bytes:
+    return to_excel_csv(workspace.export(table))
+
+
 def contents(workspace: Workspace, status: Status) -> None:
     st.header("In this workspace", anchor=False)
     st.dataframe(
@@ -116,7 +121,7 @@ def contents(workspace: Workspace, status: Status) -> None:
         for table in TABLES:
             st.download_button(
                 table.capitalize(),
-                lambda table=table: to_excel_csv(workspace.export(table)),
+                partial(exported, workspace, table),
                 f"{table}.csv",
                 "text/csv",
                 on_click="ignore",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sqlite_utils import Database
 
 from tdi_core import settings
+from tdi_core.insights.photos import needs_rediscovery
 from tdi_core.photos import categories as photo_categories
 from tdi_core.photos import daylight, describing, recognition
 from tdi_core.photos.encoding import appearance_vectors, network_vectors
@@ -22,6 +23,7 @@ Publish = Callable[[Database], None]
 class BuildSummary:
     done: list[str] = field(default_factory=list)  # the stages that ran; none when all was up to date
     note: str | None = None
+    rediscover: list[str] = field(default_factory=list)  # attractions where many new photos fit nowhere
 
 
 def build(db: Database, complete: bool, rediscover: Iterable[str], progress: Progress) -> BuildSummary:
@@ -42,6 +44,9 @@ def build(db: Database, complete: bool, rediscover: Iterable[str], progress: Pro
         with writing(db):
             for publish in (step for steps in results.values() for step in steps):
                 publish(db)
+        names = attractions.names(db)
+        by_attraction = categories.placed(db).groupby("attraction_id")
+        job.summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
     return job.summary
 
 

@@ -4,10 +4,9 @@ import json
 import sys
 from dataclasses import asdict
 from enum import StrEnum
-from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -175,19 +174,21 @@ def search(
     """Find photos in words or by example."""
     if not text and not photo:
         raise InputError("Give some words to search for, or --photo FILE.")
-    filters = {
+    given = {
         "attraction": attraction,
         "category": category,
         "daylight": daylight,
         "source": source,
         "licence": licence,
     }
+    filters: dict[str, Any] = {name: values for name, values in given.items() if values}
     with terminal.progress_bars() as progress:
-        find = partial(
-            _workspace(context).finder(progress).search, top=top, **{k: v for k, v in filters.items() if v}
+        finder = _workspace(context).finder(progress)
+        in_words = [(text, finder.search(text, top=top, **filters))] if text else []
+        by_photo = terminal.each_readable(
+            photo or [], lambda file: finder.search(photo=file, top=top, **filters)
         )
-        by_photo = terminal.each_readable(photo or [], lambda file: find(photo=file))
-        for query, hits in chain([(text, find(text))] if text else [], by_photo):
+        for query, hits in chain(in_words, by_photo):
             results = [
                 {key: value for key, value in asdict(hit).items() if key != "photo_id"} for hit in hits
             ]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tdi_core import bundle
 from tdi_core.errors import InputError
+from tdi_core.terminal import say
 
 LOOPBACK = "127.0.0.1"
 
@@ -20,15 +21,19 @@ def is_loopback(host: str | None) -> bool:
 
 
 def serve(workspace: Path, port: int | None = None, host: str = LOOPBACK) -> None:
-    """Run until interrupted. Without a port, Streamlit takes 8501 or the next free one."""
+    """Run until interrupted. On loopback and without a port, Streamlit takes 8501 or the next free one."""
     from streamlit.web import cli
 
+    port = port or (None if is_loopback(host) else 8501)
     _check_free(host, port)
     os.environ["TDI_WORKSPACE"] = str(workspace.resolve())
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     options = [f"--server.address={host}", f"--server.headless={not has_screen}"]
     options += [f"--server.port={port}"] if port else []
     options += [f"--server.allowedHosts={name}" for name in _host_names(host)]
+    if not is_loopback(host):  # Streamlit's own welcome would ask an outside service for our address
+        options.append("--logger.hideWelcomeMessage=true")
+        say(f"Shared read-only, with no password: http://{socket.gethostname()}:{port}")
     cli.main(["run", str(bundle.APP), *options], standalone_mode=False)
 
 

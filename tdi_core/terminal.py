@@ -81,6 +81,8 @@ def report_build(summary: BuildSummary) -> None:
     say(f"Built: {', '.join(summary.done)}." if summary.done else "Everything is up to date.")
     if summary.note:
         say(summary.note)
+    for name in summary.rediscover:
+        say(f'Many new photos of "{name}" fit no category: `tdi build --rediscover NAME` may find new ones.')
 
 
 def each_readable(files: Iterable[str], work: Callable[[str], Result]) -> Iterator[tuple[str, Result]]:

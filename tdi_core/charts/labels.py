@@ -24,7 +24,7 @@ def label_layers(
     `across` and `up` are the points' rough positions in pixels.
     """
     names = names.where(names.str.len() <= LONGEST, names.str[: LONGEST - 1] + "…")
-    boxes = [(x, y, 6, 6) for x, y in zip(across, up, strict=True)]  # centre, half width, half height
+    boxes = [(x, y, 6.0, 6.0) for x, y in zip(across, up, strict=True)]  # centre, half width, half height
     sides = []
     for name, x, y in zip(names, across, up, strict=True):
         half, taken = LETTER * len(name) / 2, np.array(boxes)

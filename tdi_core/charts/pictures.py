@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 
 GUTTER = 3
 # Left, top, right and bottom of each tile, as fractions of the mosaic, by the number of photos.
-LAYOUTS = {
+LAYOUTS: dict[int, list[tuple[float, float, float, float]]] = {
     1: [(0, 0, 1, 1)],
     2: [(0, 0, 0.5, 1), (0.5, 0, 1, 1)],
     3: [(0, 0, 0.64, 1), (0.64, 0, 1, 0.5), (0.64, 0.5, 1, 1)],

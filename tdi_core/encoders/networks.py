@@ -87,7 +87,7 @@ class SentenceNetwork(nn.Module):
 def load_network(spec: ModelSpec, folder: Path) -> nn.Module:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    networks = {"photo": PhotoNetwork, "caption": CaptionNetwork, "sentence": SentenceNetwork}
+    networks: dict[str, Any] = {"photo": PhotoNetwork, "caption": CaptionNetwork, "sentence": SentenceNetwork}
     return networks[spec.kind](folder).eval()
 
 

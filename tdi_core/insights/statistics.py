@@ -10,7 +10,7 @@ from scipy import special
 
 ALPHA = 0.05
 FEWEST = 15  # independent items; with fewer, the pages say "too few to say"
-DOUBT = 3  # in visitors; `benchmarks.honesty` measures what it does to coverage
+DOUBT = 2  # in visitors; `benchmarks.honesty` measures what it does to coverage
 SUMS = ["count", "yy", "ym", "total", "mm", "visitors"]
 
 
@@ -89,9 +89,9 @@ def _estimate(sums: pd.DataFrame) -> pd.DataFrame:
     variance = scatter / total**2 * sums.visitors / (sums.visitors - 1)
     least = total**2 / sums.mm  # if each visitor's items were all alike
     measured = (variance / (share * (1 - share))).fillna(1 / least).clip(1 / total, 1 / least)
-    # A variance seen in only a few visitors is too often too small, so it is blended with a middling one.
+    # A variance seen in only a few visitors is too often too small, so it is blended with the worst case.
     witnesses = np.minimum(sums["count"] ** 2 / sums.yy, (1 - share) * sums.visitors).fillna(0)
-    effective = (witnesses + DOUBT) / (witnesses * measured + DOUBT * (1 / least + 1 / total) / 2)
+    effective = (witnesses + DOUBT) / (witnesses * measured + DOUBT / least)
     z = special.ndtri(1 - ALPHA / 2)
     centre = (share + z**2 / (2 * effective)) / (1 + z**2 / effective)
     half = z * np.sqrt(share * (1 - share) / effective + z**2 / (4 * effective**2)) / (1 + z**2 / effective)

@@ -34,7 +34,7 @@ class CategoryUpdate:
 
 
 def inputs(photos: pd.DataFrame, encoder: str) -> str:
-    return models.digest(encoder, photos.index.tolist())
+    return models.digest(encoder, photos.index.tolist(), photos.source.tolist())
 
 
 @one_thread()

@@ -58,7 +58,9 @@ class Curator:
         members = self._placed().query("category_id == @source and copy_of.isna()")
         if len(members) < 2:
             raise InputError(f"“{category}” has only one photo, so it cannot be split.")
-        encoder = models.info(self.db, categories.model_name(self.attraction_id))["encoder"]
+        encoder = models.info(self.db, categories.model_name(self.attraction_id)).get("encoder", "")
+        if pictures.without_vector(self.db, encoder, members.hash):
+            raise InputError("This attraction has changed: run `tdi build` before splitting.")
         ids = members.index[clusters.halves(pictures.vectors(self.db, encoder, members.hash.tolist()))]
         target = categories.add(self.db, self.attraction_id, "")
         self._record(f"Split “{name}” from “{category}”", {source: {}, target: {"name": name}}, ids, target)

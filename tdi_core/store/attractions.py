@@ -45,6 +45,7 @@ def merge(db: Database, attraction_id: int, into: int) -> None:
         db.execute(
             f"UPDATE OR IGNORE {table} SET attraction_id = ? WHERE attraction_id = ?", [into, attraction_id]
         )
+    db.execute("DELETE FROM models WHERE attraction_id = ?", [into])  # its head and map lack the newcomers
     remove(db, attraction_id)
 
 
@@ -72,6 +73,5 @@ def lookup(db: Database, name: str) -> int | None:
 
 def _key(name: str) -> str:
     """The folder "Old_Harbour" and the file "old harbour.csv" mean one place."""
-    return " ".join(
-        unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split()
-    )
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join(folded.replace("_", " ").replace("-", " ").split() or folded.split())

@@ -71,7 +71,9 @@ def reviews_with_photo_links(db: Database) -> Iterator[Review]:
         f"""SELECT {", ".join(REVIEW_FIELDS)}, photo_links, name AS attraction
         FROM reviews JOIN attractions ON attractions.id = attraction_id WHERE photo_links != '[]'"""
     )
-    return (Review(**row | {"photo_links": tuple(json.loads(row["photo_links"]))}) for row in list(rows))
+    for row in list(rows):
+        row["photo_links"] = tuple(json.loads(row["photo_links"]))
+        yield Review(**row)
 
 
 class _Importer:

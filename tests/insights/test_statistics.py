@@ -40,7 +40,7 @@ def test_holm_stops_at_the_first_failure():
 @pytest.mark.parametrize("share", [0.1, 0.5])
 @pytest.mark.parametrize("likeness", [0, 0.5])
 def test_intervals_cover_about_95_in_100(share, likeness):
-    assert 0.93 <= honesty.coverage(share, likeness) <= 0.985
+    assert 0.93 <= honesty.coverage(share, likeness) <= 0.995
 
 
 def test_two_halves_of_one_attraction_rarely_differ(built_sample):
