@@ -16,6 +16,7 @@ import pandas as pd
 
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
 from tdi_core.encoders.spec import cache_folder
+from tdi_core.text.reading import CHUNK
 from tdi_core.text.reviews.clauses import sentences
 from tdi_core.text.reviews.reader import ReviewReader
 from tdi_core.text.reviews.scores import decided_classes, score
@@ -26,7 +27,6 @@ from tdi_core.text.reviews.training import split, train_sentiment
 NLPTOWN = "nlptown/bert-base-multilingual-uncased-sentiment"
 BOROBUDUR = "exports/Borobudur.csv"
 TEST_LABELS = Path(__file__).with_name("review_aspects_model_labelled.csv")
-CHUNK = 200  # as the build reads
 READER = ReviewReader(ENCODER)
 
 Row = tuple[str, ...]  # the measure, its target, ours and, if it was run, nlptown's

@@ -131,3 +131,9 @@ def test_the_documented_program_runs(sample, monkeypatch, tmp_path, capsys):
     monkeypatch.chdir(tmp_path)
     exec(program)
     assert "Gullwing Point" in capsys.readouterr().out
+
+
+def test_a_trained_sentiment_head_is_used_only_if_it_wins(sample, tdi):
+    printed = tdi("train", "sentiment", "-w", sample.path).stdout
+    assert printed.split()[:5] == ["accuracy", "precision", "recall", "f1", "auc"]
+    assert sample.build().done == ([] if "not adopted" in printed else ["reviews"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
@@ -73,4 +74,7 @@ def train(
     if result.adopted:
         with writing(db):
             models.put(db, HEAD, models.Model("", arrays=dict(result.head)))
+        replaced = Path(current.arrays["encoder"].item()) if current else Path()
+        if replaced.parent == folder and str(replaced) != result.head["encoder"].item():
+            shutil.rmtree(replaced, ignore_errors=True)  # a fine-tuned encoder that no head uses now
     return result

@@ -135,3 +135,8 @@ def test_reading_imports_no_torch(reader: ReviewReader) -> None:
         "assert has_gpu() or 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_a_complaint_at_the_end_of_a_long_review_is_found(reader) -> None:
+    reading = reader.read(["We came on a Tuesday with two friends. " * 60 + "The tickets are overpriced."])[0]
+    assert (reading.mentions[-1].aspect, reading.mentions[-1].polarity) == ("Price", "negative")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
-from tdi_core.text.reviews.clauses import Span, clauses, clauses_to_read
+from tdi_core.text.reviews.clauses import Span, clauses, opening_clauses
 from tdi_core.text.reviews.sentiment import rating_classes
 from tdi_core.text.reviews.shipped import ASPECTS
 
@@ -107,7 +107,7 @@ def _letters(texts: pd.Series) -> pd.Series:
 
 def cued_clauses() -> pd.DataFrame:
     """Real clauses with a column of rough labels for each aspect, from its cue words alone."""
-    table = real_clauses(clauses_to_read).reset_index(drop=True)
+    table = real_clauses(opening_clauses).reset_index(drop=True)
     for aspect, cues in tomllib.loads((HERE / "keywords.toml").read_text("utf-8")).items():
         words = "|".join(cues.split()).replace("$", r"\b").replace("_", " ")
         table[aspect] = table.text.str.lower().map(re.compile(f"(?<![a-z])(?:{words})").search).notna()

@@ -11,8 +11,8 @@ Span = tuple[int, int]
 # In UTF-8 bytes, which follow token counts across scripts better than characters do. No clause of this
 # size reaches the encoder's 128 tokens in practice, so nothing is cut off.
 LONGEST_CLAUSE = 200
-# The encoder reads this much of a review, about 180 English words. On Borobudur's reviews that is 572,000
-# of 654,000 tokens, about what two cores read in two minutes. Words and feelings come from the whole text.
+# Sentiment is judged on the clauses in this much of a review, about 180 English words, as it was trained.
+# Aspects, word weights and feelings come from the whole text.
 LONGEST_REVIEW = 1000
 
 _ABBREVIATIONS = ("st", "mt", "mr", "mrs", "ms", "dr", "rp", "rs", "ca", "vs", "approx", "incl", "[a-z]")
@@ -54,14 +54,18 @@ def clauses(text: str) -> list[Span]:
     ]
 
 
-def clauses_to_read(text: str) -> list[Span]:
+def opening_clauses(text: str) -> list[Span]:
     """The clauses that start within LONGEST_REVIEW bytes. A text without any gives one empty clause."""
+    return opening(text, clauses(text)) or [(0, 0)]
+
+
+def opening(text: str, spans: list[Span]) -> list[Span]:
     limit = len(text.encode()[:LONGEST_REVIEW].decode(errors="ignore"))
-    return [span for span in clauses(text[: limit + LONGEST_CLAUSE]) if span[0] < limit] or [(0, 0)]
+    return spans[:1] + [span for span in spans[1:] if span[0] < limit]
 
 
 def clause_texts(text: str) -> list[str]:
-    return [text[start:end] for start, end in clauses_to_read(text)]
+    return [text[start:end] for start, end in opening_clauses(text)]
 
 
 def map_clauses(

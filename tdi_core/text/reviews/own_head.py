@@ -11,7 +11,7 @@ from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
 from tdi_core.progress import Progress, silent
 from tdi_core.text.reviews import shipped
-from tdi_core.text.reviews.clauses import clauses_to_read, map_clauses
+from tdi_core.text.reviews.clauses import map_clauses, opening_clauses
 from tdi_core.text.reviews.words import word_features
 
 Head = Mapping[str, np.ndarray]
@@ -34,7 +34,7 @@ def is_lost(name: str) -> bool:
 
 def encode_reviews(encoder: TextEncoder, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
     """The mean of each text's clause vectors."""
-    spans = [clauses_to_read(text) for text in texts]
+    spans = [opening_clauses(text) for text in texts]
     return np.array(
         [own.mean(0) for own in map_clauses(partial(encoder.encode, progress=progress), texts, spans)]
     )

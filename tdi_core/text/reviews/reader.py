@@ -12,14 +12,14 @@ from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
 from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.aspects import Aspects, Mention
-from tdi_core.text.reviews.clauses import clauses_to_read, map_clauses
+from tdi_core.text.reviews.clauses import clauses, map_clauses, opening
 from tdi_core.text.reviews.feelings import Feeling, feeling_words
 from tdi_core.text.reviews.sentiment import decide, to_probabilities
 from tdi_core.text.reviews.words import word_features
 
 __all__ = ["Mention", "Reading", "ReviewReader", "decide"]
 
-METHOD = 1  # raise it when a change of code changes readings, so that stored ones are redone
+METHOD = 2  # raise it when a change of code changes readings, so that stored ones are redone
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,16 @@ class ReviewReader:
         self, texts: Sequence[str], progress: Progress = silent
     ) -> tuple[np.ndarray, np.ndarray, list[tuple[Mention, ...]]]:
         """Each text's sentiment evidence, vector and mentions, from one pass of the encoder."""
-        aspects, spans = self._aspects, [clauses_to_read(text) for text in texts]
+        aspects, spans = self._aspects, [clauses(text) or [(0, 0)] for text in texts]
         reviews = map_clauses(
             partial(self._encoder.map, reduce=aspects.read_tokens, progress=progress), texts, spans
         )
-        evidence = shipped.read_words(word_features(texts)) + [shipped.read_clauses(own) for own in reviews]
+        openings = [
+            own[: len(opening(text, at))] for text, at, own in zip(texts, spans, reviews, strict=True)
+        ]
+        evidence = shipped.read_words(word_features(texts)) + [shipped.read_clauses(own) for own in openings]
         mentions = [tuple(aspects.mentions(*review)) for review in zip(texts, spans, reviews, strict=True)]
-        return evidence, np.array([own["vector"].mean(0) for own in reviews]), mentions
+        return evidence, np.array([own["vector"].mean(0) for own in openings]), mentions
 
     @cached_property
     def _encoder(self) -> TextEncoder:
