@@ -19,11 +19,12 @@ def vectors(photos: Sequence[Path], spec: ModelSpec) -> np.ndarray:
 
 
 def paper_clusters(points: np.ndarray) -> np.ndarray:
-    """t-SNE and HDBSCAN, with clusters as small for the set's size as the paper's, then nearest reference."""
+    """t-SNE, HDBSCAN, then nearest reference. Leaves give about as many clusters as the paper found."""
     from hdbscan import HDBSCAN
     from sklearn.manifold import TSNE
 
-    labels = HDBSCAN(max(5, len(points) // 66)).fit_predict(TSNE(random_state=0).fit_transform(points))
+    layout = TSNE(random_state=0).fit_transform(points)
+    labels = HDBSCAN(len(points) // 50, min_samples=5, cluster_selection_method="leaf").fit_predict(layout)
     core = labels >= 0
     return labels[core][(points @ points[core].T).argmax(1)] if core.any() else labels
 
@@ -33,4 +34,4 @@ def bertopic_clusters(points: np.ndarray) -> np.ndarray:
     from bertopic import BERTopic
 
     np.random.seed(0)
-    return np.array(BERTopic().fit_transform(["photo"] * len(points), points)[0])
+    return np.array(BERTopic().fit_transform(["visitor photo"] * len(points), points)[0])

@@ -1,7 +1,8 @@
-"""Search beside average hash and the plain encoder: python -m benchmarks.search [--train] [SET...]"""
+"""Search beside average hash and the plain encoder: python -m benchmarks.search [--train] [--only PART]..."""
 
 import argparse
 import io
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -57,11 +58,11 @@ def average_hash(jpeg: bytes) -> np.ndarray:
     return np.where(grey > grey.mean(), 1.0, -1.0)
 
 
-def by_example(sets: list[str], share: int, train: bool) -> pd.DataFrame:
-    """One photo in `share` is a query, and is left out of the workspace with its near-duplicates."""
+def by_example(sets: list[str], conditions: list[str], train: bool) -> pd.DataFrame:
+    """One photo in six is a query, and is left out of the workspace with its near-duplicates."""
     photos, spec = np.array(photo_sets.files(*sets)), Settings().photo
     truth, vectors = photo_sets.labels(photos).to_numpy(str), baselines.vectors(photos, spec)
-    asked = folds(near_duplicates(vectors), truth, share) == 0
+    asked = folds(near_duplicates(vectors), truth, 6) == 0
     hashes, encoder = (
         np.array([average_hash(photo.read_bytes()) for photo in photos[~asked]]),
         PhotoEncoder(spec),
@@ -69,9 +70,10 @@ def by_example(sets: list[str], share: int, train: bool) -> pd.DataFrame:
     rows = []
     with photo_sets.built(photos[~asked]) as workspace:
         if train:
-            print(workspace.train_retrieval())
+            began = time.perf_counter()
+            print(workspace.train_retrieval(), f"in {time.perf_counter() - began:.0f} s")
         finder = workspace.finder()
-        for condition in CONDITIONS:
+        for condition in conditions:
             random = np.random.default_rng(0)
             queries = [spoil(photo, condition, random) for photo in photos[asked]]
             plain = np.vstack([encoder.encode([open_jpeg(query)]) for query in queries])
@@ -104,10 +106,11 @@ def in_words() -> pd.DataFrame:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=["indonesia", "nepal"])
-    parser.add_argument("--share", type=int, default=5, help="one photo in this many is a query")
+    parser.add_argument("--only", action="append", choices=[*CONDITIONS, "words"])
     parser.add_argument("--train", action="store_true", help="run `tdi train retrieval` first")
     arguments = parser.parse_args()
-    photo_sets.show(by_example(arguments.sets, arguments.share, arguments.train))
-    if arguments.sets == parser.get_default("sets"):
+    parts = arguments.only or [*CONDITIONS, "words"]
+    if conditions := [part for part in parts if part in CONDITIONS]:
+        photo_sets.show(by_example(["indonesia", "nepal"], conditions, arguments.train))
+    if "words" in parts:
         photo_sets.show(in_words())

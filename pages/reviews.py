@@ -20,7 +20,7 @@ def aspects_of(view: View) -> None:
                 clicked["label"], insights.best_mentions(view, clicked["label"], polarity), view.reviews
             )
     with figures.panel("What to fix first", "Top right: often mentioned, and often as a complaint.", on=grid):
-        if not aspects.enough.any():
+        if aspects.enough.sum() < 2:
             st.caption(figures.TOO_FEW)
         elif clicked := figures.draw(charts.fix_first(aspects[aspects.enough]), "What to fix first", "label"):
             quotes.show_mentions(

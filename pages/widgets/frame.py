@@ -1,10 +1,12 @@
 """What stands around every page: navigation, the heading and the notices."""
 
+import contextlib
 from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitAPIException
 
 from pages.widgets import loading
 from pages.widgets.filters import choose_segment, explain
@@ -90,12 +92,15 @@ def _open(heading: DeltaGenerator, controls: DeltaGenerator | None, title: str, 
 
 def choose_attraction(names: list[str], *, everywhere: bool = False) -> str | None:
     """The choice is kept in the address, and from page to page."""
+    key = "place" if everywhere else "attraction"
+    if opening := st.session_state.pop("opening", None):
+        st.session_state[key] = opening
     return st.selectbox(
         "Attraction",
         sorted(names, key=str.casefold),
         index=None if everywhere else 0,
         placeholder="All attractions",
-        key="place" if everywhere else "attraction",
+        key=key,
         bind="query-params",
         label_visibility="collapsed",
         icon=":material/location_on:",
@@ -104,7 +109,11 @@ def choose_attraction(names: list[str], *, everywhere: bool = False) -> str | No
 
 
 def open_page(name: str, attraction: str) -> None:
-    st.session_state["place" if name == "reviews" else "attraction"] = attraction
+    st.session_state.opening = attraction
+    with contextlib.suppress(StreamlitAPIException):  # a parameter that is still bound follows its widget
+        st.switch_page(
+            f"pages/{name}.py", query_params={"place" if name == "reviews" else "attraction": attraction}
+        )
     st.switch_page(f"pages/{name}.py")
 
 

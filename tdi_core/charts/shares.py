@@ -67,7 +67,7 @@ def profile_bars(table: pd.DataFrame, names: list[str]) -> alt.Chart:
             yOffset=alt.YOffset("attraction:N", sort=names),
             color=style.colours(
                 "attraction", {k: v for k, v in style.series(names).items() if k in set(table.attraction)}
-            ).legend(title=None, orient="top", columns=3),
+            ).legend(title=None, orient="bottom", columns=2, labelLimit=130),
             tooltip=[alt.Tooltip("attraction:N", title="Where"), *style.share_tips()],
         )
     )

@@ -13,7 +13,7 @@ SERIES = [
     "#EE8866", "#77AADD", "#FFAABB", "#BBCC33", "#332288", "#99DDFF", "#AA7744", "#225555",
 ]  # fmt: skip
 PERCENT = alt.Axis(format=".0%", tickCount=5, title=None)
-NAMES = alt.Axis(title=None, labelLimit=190, ticks=False, domain=False, labelOverlap=False)
+NAMES = alt.Axis(title=None, labelLimit=260, labelPadding=8, ticks=False, domain=False, labelOverlap=False)
 ROW = 28  # pixels
 
 

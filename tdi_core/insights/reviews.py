@@ -85,13 +85,13 @@ def aspect_opinions(view: View) -> pd.DataFrame:
 
 
 def best_mentions(view: View, aspect: str, polarity: str) -> pd.DataFrame:
-    """One a review, the most quotable first: of a good length, from a review of the same mood."""
+    """One a review, the most quotable first: of a good length, on one subject, from a review in that mood."""
     counted = view.memo(aspect_opinions).query("aspect == @aspect and polarity == @polarity").review_id
-    found = view.mentions[view.mentions.review_id.isin(counted)].query(
-        "aspect == @aspect and polarity == @polarity"
-    )
+    counted_in = view.mentions[view.mentions.review_id.isin(counted)]
+    found = counted_in.query("aspect == @aspect and polarity == @polarity")
     mood = found.review_id.map(view.reviews[polarity])
-    misfit = np.abs(np.log((found.stop - found.start).clip(lower=1) / QUOTE_LENGTH)) - mood
+    subjects = counted_in.groupby(["review_id", "start"]).aspect.transform("size")[found.index]
+    misfit = np.abs(np.log((found.stop - found.start).clip(lower=1) / QUOTE_LENGTH)) - mood + subjects / 2
     return found.iloc[misfit.to_numpy().argsort(kind="stable")].drop_duplicates("review_id")
 
 

@@ -6,12 +6,11 @@ import numpy as np
 
 from tdi_core.photos import clusters, siamese
 from tdi_core.photos.clusters import NOISE
-from tdi_core.photos.references import Labeller, fit_labeller, match
+from tdi_core.photos.references import UNRELATED, Labeller, fit_labeller, match
 from tdi_core.vectors import top, unit
 
 # A photo that two categories claim is left for a person, as long as few photos are left out in all.
 MOST_LEFT_OUT = 0.08
-LOOSE = 1.1  # a photo a little past the threshold from the cores may still serve as a reference
 EXAMPLES = 12
 
 
@@ -31,16 +30,23 @@ def discover(vectors: np.ndarray, room: int = clusters.MOST_GROUPS) -> Discovery
     core, grown = cores != NOISE, clusters.spread(vectors, cores)
     labeller = fit_labeller(vectors, grown, core)
     points = siamese.project(vectors, labeller.head)
-    near = core | (
-        match(points, points[core], cores[core], known=True).distance <= LOOSE * labeller.threshold
-    )
-    references = near & (grown != NOISE)
+    references = _near_its_core(vectors, grown, cores)
     found = match(points, points[references], grown[references], known=True)
-    labels = np.where(core, cores, np.where(found.distance <= labeller.threshold, found.label, NOISE))
+    accepted = (found.distance <= labeller.threshold) & _near_its_core(vectors, found.label, cores)
+    labels = np.where(core, cores, np.where(accepted, found.label, NOISE))
     disputed = np.flatnonzero((labels != NOISE) & (labels != grown))
     spare = max(int(MOST_LEFT_OUT * len(labels)) - int((labels == NOISE).sum()), 0)
     labels[disputed[np.argsort(found.margin[disputed], kind="stable")[:spare]]] = NOISE
     return Discovery(labels, layout, labeller)
+
+
+def _near_its_core(vectors: np.ndarray, labels: np.ndarray, cores: np.ndarray) -> np.ndarray:
+    """A chain of neighbours can lead a long way from the core that gave it its label."""
+    near = cores != NOISE
+    for label in range(cores.max() + 1):
+        rows, own = np.flatnonzero(labels == label), vectors[cores == label]
+        near[rows] |= match(vectors[rows], own, np.zeros(len(own))).distance <= UNRELATED
+    return near
 
 
 def example_ranks(vectors: np.ndarray) -> np.ndarray:

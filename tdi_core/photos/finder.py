@@ -20,7 +20,6 @@ from tdi_core.ingest import limits
 from tdi_core.ingest.decode import decode
 from tdi_core.photos import appearance, daylight, recognition, references, siamese
 from tdi_core.photos.retrieval import queries
-from tdi_core.photos.vocabulary import encode_phrases
 from tdi_core.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import attractions, categories, models, pictures, snapshot
@@ -124,10 +123,9 @@ class Finder:
             scores = self._similarities(self._looks[rows[0]], self._meanings[rows[0]])
             allowed[rows] = False
         else:
-            scores = (
-                self._meanings
-                @ encode_phrases(_text_encoder(self._settings.caption, self._progress), [text or ""])[0]
-            )
+            # No "a photo of" in front: English words around a query mislead it in other languages.
+            words = _text_encoder(self._settings.caption, self._progress).encode([str(text).lower()])
+            scores = self._meanings @ words[0]
         return self._hits(scores, allowed, top)
 
     @property

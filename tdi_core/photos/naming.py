@@ -102,7 +102,8 @@ def _can_end(phrase: str, theme: str, ending: str) -> bool:
     """Not "Sunset at sunset", "Lake by the water", nor "Street with parked cars with crowds"."""
     implied = IMPLIED_BY.get(ending, ())
     mistaken = "People" in implied and is_figure(phrase)
-    return not (theme in implied or mistaken or _overlap(phrase, ending) or " with " in phrase)
+    has_ending = {"with", "by", "in", "at"} & set(phrase.split())
+    return not (theme in implied or mistaken or has_ending or _overlap(phrase, ending))
 
 
 def _overlap(first: str, second: str) -> bool:

@@ -13,6 +13,7 @@ from tdi_core.vectors import nearest
 NEIGHBOURS = 3
 SAME_PHOTO = 0.999  # cosine
 UNTESTED_THRESHOLD = 1.05  # cosine 0.45, the typical threshold where there are enough photos for a curve
+UNRELATED = 1.1  # cosine 0.4: with no such bound, up to 40% of strays joined a category
 FEWEST_HELD_BACK = 5
 
 
@@ -62,8 +63,9 @@ def fit_labeller(vectors: np.ndarray, labels: np.ndarray, core: np.ndarray) -> L
     found = match(points, points[references], labels[references])
     members, strangers = found.distance[tests], found.distance[stranger]
     roc = farthest_from_diagonal(members, found.label[tests] == labels[tests], strangers)
+    threshold = min(roc["threshold"], UNRELATED)
     distances = {"members": members.round(3).tolist(), "strangers": strangers.round(3).tolist()}
-    return Labeller(head, roc["threshold"], roc | distances)
+    return Labeller(head, threshold, roc | distances | {"threshold": threshold})
 
 
 def _strangers(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:

@@ -128,7 +128,7 @@ class _Parts:
     def review_charts(self) -> list[tuple[str, str, str]]:
         view, charts = self.view, []
         aspects = view.memo(review_insights.aspect_table).query("enough")
-        if len(aspects):
+        if len(aspects) > 1:
             caption = "Top right: often mentioned, and often as a complaint."
             charts.append(("What to fix first", caption, _image(review_charts.fix_first(aspects))))
         trend = review_insights.trend(view.read)[0]

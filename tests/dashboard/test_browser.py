@@ -87,6 +87,11 @@ def test_filters_hold_across_pages_and_live_in_the_address(page, server, built_s
     assert "origin=Germany" in page.url
     press(page, "Clear filters")
     expect(reviews).to_have_text("Reviews400")
+    for name in ("Lantern Quarter", "Saltmere Harbour"):
+        go(page, "Overview", "Your destination")
+        page.locator(f".st-key-open-{name.replace(' ', '-')} button").click()
+        expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
+        expect(page).to_have_url(re.compile(f"attraction={name.split()[0]}"))
 
 
 def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
