@@ -1,7 +1,9 @@
 """Bring photos and reviews in, analyse them, and keep the workspace tidy."""
 
+import os
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import pycountry
@@ -9,7 +11,7 @@ import streamlit as st
 
 from pages.widgets import figures, frame, jobs, loading, uploads
 from pages.widgets.text import country_name, plain
-from tdi_core import Workspace
+from tdi_core import Workspace, bundle
 from tdi_core.export import TABLES, to_excel_csv
 from tdi_core.store.status import Status
 from tdi_core.wording import counted
@@ -43,6 +45,14 @@ def add_files(names: list[str]) -> None:
         summary = uploads.import_uploads(files, columns, attraction, "official" if official else "visitor")
         st.session_state.update(imports=round_number + 1, imported=summary.describe())
         jobs.start("build")
+
+
+def leave_the_sample() -> None:
+    own = Path("tdi.db").resolve()
+    st.info(f"This is the synthetic sample. Your own data is kept apart from it, in {plain(str(own))}.")
+    if st.button("Open my own workspace", type="primary", disabled=jobs.running()):
+        os.environ["TDI_WORKSPACE"] = str(own)
+        st.rerun()
 
 
 def fetch_photos() -> None:
@@ -149,8 +159,11 @@ elif status and news and not jobs.running():
         "pages/overview.py", label="The analysis is done: see the results", icon=":material/arrow_forward:"
     )
 
-add_files(status.attractions.attraction.tolist() if status else [])
-fetch_photos()
+if status and status.synthetic and workspace.path == bundle.sample_workspace().resolve():
+    leave_the_sample()
+else:
+    add_files(status.attractions.attraction.tolist() if status else [])
+    fetch_photos()
 if status and status.skipped:
     skipped = pd.DataFrame(map(asdict, status.skipped))[["file", "row", "reason"]].astype({"row": "Int64"})
     with st.expander(f"Skipped: {len(skipped):,}", icon=":material/warning:"):

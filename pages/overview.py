@@ -34,7 +34,9 @@ themes = view.theme_shares.query("enough and attraction in @page.index")
 if themes.attraction.nunique() > 1:
     common = themes.groupby("label").share.max().nlargest(14).loc[lambda most: most >= 0.05].index
     caption = "Share of each attraction’s photos that show a theme. Click a cell to see them."
-    with figures.panel("Who is known for what", caption, view.theme_shares):
+    with figures.panel(
+        "Who is known for what", caption + figures.left_out(view.theme_shares), view.theme_shares
+    ):
         clicked = figures.draw(share_grid(themes[themes.label.isin(common)]), "Themes", "attraction", "label")
     if clicked:
         photos = with_theme(view, view.at(clicked["attraction"]).described, clicked["label"])

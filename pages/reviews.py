@@ -78,7 +78,9 @@ aspects_of(view)
 moods_of(view)
 shares = view.sentiment_shares.query("enough")
 if shares.attraction.nunique() > 1:
-    with figures.panel("By attraction", "How each one’s reviews feel.", shares):
+    with figures.panel(
+        "By attraction", "How each one’s reviews feel." + figures.left_out(view.sentiment_shares), shares
+    ):
         chart = charts.sentiment_bars(shares[shares.attraction.isin(reviewed[:30])], "attraction")
         if clicked := figures.draw(chart, "By attraction", "attraction", "label"):
             found = view.at(clicked["attraction"]).read

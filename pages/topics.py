@@ -46,10 +46,12 @@ def topics_of(view: View) -> None:
         ):
             if clicked := figures.draw(maps.bubble_map(places), "Map of topics", "name"):
                 gallery.show_photos(clicked["name"], photos[photos.topic == clicked["name"]])
-    mix = statistics.shares(photos, photos.topic).query("enough")
-    if len(mix):
-        shown = mix[mix.attraction.isin(view.summary.index[:30])]
-        with figures.panel("Each attraction’s mix", "Share of its photos in each topic.", mix):
+    mix = statistics.shares(photos, photos.topic)
+    if mix.enough.any():
+        shown = mix[mix.enough & mix.attraction.isin(view.summary.index[:30])]
+        with figures.panel(
+            "Each attraction’s mix", "Share of its photos in each topic." + figures.left_out(mix), mix
+        ):
             if clicked := figures.draw(share_grid(shown), "Topic mix", "attraction", "label"):
                 members = photos[
                     (photos.topic == clicked["label"]) & (photos.attraction == clicked["attraction"])

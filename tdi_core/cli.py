@@ -305,6 +305,7 @@ def retrieval(context: typer.Context, workspace: File = None) -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except TdiError as error:

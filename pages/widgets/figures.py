@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages.widgets import loading
 from tdi_core.export import to_excel_csv
+from tdi_core.wording import counted
 
 TOO_FEW = "Too few to say."
 
@@ -57,6 +58,12 @@ def draw(chart: Any, key: str, *fields: str) -> dict[str, Any] | None:
     chart = chart.add_params(alt.selection_point("mark", fields=list(fields)))
     st.altair_chart(chart, width="stretch", key=widget, on_select=remember, selection_mode="mark", alt=key)
     return st.session_state.pop(f"{key}/clicked", None)
+
+
+def left_out(table: pd.DataFrame) -> str:
+    """The end of a caption for a chart of the attractions that have enough data."""
+    count = table.attraction[~table.enough].nunique()
+    return f" Too few to say for {counted(count, 'attraction')}." if count else ""
 
 
 def metrics(figures: dict[str, str]) -> None:

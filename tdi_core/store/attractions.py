@@ -53,10 +53,11 @@ def remove(db: Database, attraction_id: int) -> None:
     """With all that was computed from it. Topics and recognition return with the next build."""
     had_photos = db.execute("SELECT 1 FROM photos WHERE attraction_id = ?", [attraction_id]).fetchall()
     db.execute(
-        """DELETE FROM skipped WHERE file IN (SELECT file FROM reviews WHERE attraction_id = ?1)""",
+        "DELETE FROM skipped WHERE file IN (SELECT file FROM reviews WHERE attraction_id = ?)",
         [attraction_id],
     )
     db.execute("DELETE FROM attractions WHERE id = ?", [attraction_id])
+    db.execute("DELETE FROM facts WHERE key = 'synthetic' AND NOT EXISTS (SELECT 1 FROM attractions)")
     db.execute("DELETE FROM images WHERE hash NOT IN (SELECT hash FROM photos)")
     db.execute("UPDATE placements SET copy_of = NULL WHERE copy_of NOT IN (SELECT id FROM photos)")
     db.execute("DELETE FROM models WHERE name = 'recognition'")

@@ -69,3 +69,13 @@ def test_a_shared_dashboard_names_no_server_path(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "is_loopback", lambda address: False)
     assert "is not a TDI workspace" in said(app := visit(tmp_path / "secret.db", "overview"))
     assert "secret" not in said(app)
+
+
+def test_own_data_never_goes_into_the_samples_workspace(visit, sample, monkeypatch, tmp_path):
+    monkeypatch.setattr(bundle, "sample_workspace", lambda: sample.path)
+    monkeypatch.chdir(tmp_path)
+    app = visit(sample.path.resolve(), "data")
+    assert not app.get("file_uploader")
+    app.button[0].click().run()
+    assert Workspace().path == tmp_path.resolve() / "tdi.db"
+    assert app.get("file_uploader")
