@@ -1,6 +1,7 @@
 """Time and memory, with the models already downloaded and converted: python -m benchmarks.speed [PART...]"""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -56,6 +57,12 @@ def destination() -> Iterator[Row]:
         yield f"tdi {arguments[0]}", *command(DESTINATION, arguments)
 
 
+def training() -> Iterator[Row]:
+    """On a copy of the workspace that `destination` leaves."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield "tdi train retrieval", *command(Path(shutil.copy(DESTINATION, folder)), ["train", "retrieval"])
+
+
 def queries() -> Iterator[Row]:
     """On the workspace that `destination` leaves, and on a synthetic enlargement of it."""
     with tempfile.TemporaryDirectory() as folder:
@@ -103,9 +110,9 @@ def peers() -> Iterator[Row]:
     photos = photo_sets.files("qutub")
     with tempfile.TemporaryDirectory() as folder:
         path, add = Path(folder, "tdi.db"), ["import", photo_sets.PHOTOS / "qutub", "--attraction", "Qutub"]
-        yield "ours: named categories", *(first := command(path, add, ["build", "--until", "categories"]))
-        rest = command(path, ["build"])
-        yield "ours: the complete analysis", first[0] + rest[0], max(first[1], rest[1])
+        first, _ = command(path, add, ["build", "--until", "categories"])  # its peak would include ours here
+        yield "ours: named categories", first, np.nan
+        yield "ours: the complete analysis", first + command(path, ["build"])[0], np.nan
 
     clip = CLIPVisionModelWithProjection(CLIPVisionConfig()).eval()  # ViT-B/32, untrained
     real_vectors = baselines.vectors(photos, Settings().annotation)
@@ -123,7 +130,7 @@ def peers() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (destination, queries, peers)}
+    parts = {part.__name__: part for part in (destination, training, queries, peers)}
     photo_sets.CACHE.mkdir(parents=True, exist_ok=True)
     for part in sys.argv[1:] or parts:
         photo_sets.show(pd.DataFrame(parts[part](), columns=["what", "seconds", "peak GB"]))

@@ -14,6 +14,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 from filelock import FileLock
+from threadpoolctl import threadpool_limits
 
 from tdi_core.encoders import hub
 from tdi_core.encoders.spec import ModelSpec
@@ -108,7 +109,8 @@ def load(spec: ModelSpec, progress: Progress = silent, waiting: bool = False) ->
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in order, from a thread a core, with only a few items in flight."""
-    with ThreadPoolExecutor(CORES) as pool:
+    # NumPy's own threads would spin beside ours, which made reading reviews 40% slower.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(CORES) as pool:
         flying: deque[Future[Result]] = deque()
         for item in items:
             flying.append(pool.submit(work, item))
