@@ -23,6 +23,12 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
+def flatten(vectors: np.ndarray) -> np.ndarray:
+    """The rows' x and y on their first two principal axes; 0 on an axis that too few rows lack."""
+    left, strength, _ = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
+    return np.pad(left * strength, ((0, 0), (0, 2)))[:, :2].T
+
+
 def top(scores: np.ndarray, count: int) -> np.ndarray:
     """The places of the highest scores along the last axis, best first."""
     count = min(count, scores.shape[-1])

@@ -5,6 +5,7 @@ import pandas as pd
 
 from tdi_core.insights import statistics
 from tdi_core.insights.view import UNASSIGNED, View
+from tdi_core.vectors import flatten
 
 
 def category_shares(photos: pd.DataFrame) -> pd.DataFrame:
@@ -53,8 +54,6 @@ def theme_pairs(view: View) -> pd.DataFrame:
 def likeness_map(theme_shares: pd.DataFrame) -> pd.DataFrame:
     """Attractions placed so that similar theme profiles lie close: PCA of the shares' square roots."""
     profiles = theme_shares.pivot(index="attraction", columns="label", values="share")
-    rooted = np.sqrt(profiles.to_numpy())
-    left, strength, _ = np.linalg.svd(rooted - rooted.mean(0), full_matrices=False)
-    x, y = np.pad(left * strength, ((0, 0), (0, 2)))[:, :2].T
+    x, y = flatten(np.sqrt(profiles.to_numpy()))
     size = theme_shares.groupby("attraction").total.first()
     return pd.DataFrame({"name": profiles.index, "x": x, "y": y, "photos": size.to_numpy()})

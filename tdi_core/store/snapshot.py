@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store import attractions, categories, facts, models
+from tdi_core.store import attractions, categories, descriptions, facts, models
 from tdi_core.store.database import frame
 
 TEXT = ["date", "visitor", "origin", "language", "trip_type"]
@@ -15,7 +15,6 @@ TEXT = ["date", "visitor", "origin", "language", "trip_type"]
 class Snapshot:
     """Frames are indexed by id. Results are missing where no build has reached an item yet."""
 
-    revision: str
     synthetic: bool
     attractions: dict[int, str]
     photos: pd.DataFrame
@@ -31,12 +30,11 @@ def read(db: Database) -> Snapshot:
         names = attractions.names(db)
         reviews = _reviews(db)
         return Snapshot(
-            revision=facts.get(db, "revision"),
             synthetic=facts.get(db, "synthetic", False),
             attractions=names,
             photos=photos(db),
             topics=frame(db, "SELECT * FROM topics").set_index("id"),
-            topic_encoder=models.info(db, "descriptions"),
+            topic_encoder=models.info(db, descriptions.NAME),
             reviews=reviews.assign(attraction=reviews.attraction_id.map(names).astype(str)),
             mentions=frame(db, "SELECT * FROM mentions").astype({"review_id": int}),
             feelings=frame(db, "SELECT * FROM feelings").astype({"review_id": int}),
@@ -71,9 +69,8 @@ def photos(db: Database) -> pd.DataFrame:
 def _reviews(db: Database) -> pd.DataFrame:
     reviews = frame(
         db,
-        f"""SELECT id, attraction_id, file, link, rating, {", ".join(TEXT)}, sentiment, negative, positive,
-            text != '' OR coalesce(title, '') != '' AS has_text
+        f"""SELECT id, attraction_id, file, link, rating, {", ".join(TEXT)}, sentiment, negative, positive
         FROM reviews LEFT JOIN readings ON review_id = id""",
     )
-    types = {"id": int, "rating": float, "negative": float, "positive": float, "has_text": bool}
+    types = {"id": int, "rating": float, "negative": float, "positive": float}
     return reviews.astype(types | dict.fromkeys([*TEXT, "link", "sentiment"], str)).set_index("id")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tdi_core.store.descriptions import SEPARATOR
-from tdi_core.vectors import nearest, one_thread, unit
+from tdi_core.vectors import flatten, nearest, one_thread, unit
 
 MOST_TOPICS = 25
 SAMPLE = 2000  # photos on which the topics are found
@@ -47,8 +47,7 @@ def find_topics(photos: Sequence[Phrases], encoded: Mapping[str, np.ndarray]) ->
         [photos[row] for row in np.flatnonzero(labels == topic)[:SAMPLE]] for topic in range(len(used))
     ]
     words = [_without_repeats(terms)[:WORDS] for terms in _distinctive(members, _terms, 0.02)]
-    left, strength, _ = np.linalg.svd(centres[used] - centres[used].mean(0), full_matrices=False)
-    x, y = np.pad(left * strength, ((0, 0), (0, 2)))[:, :2].T
+    x, y = flatten(centres[used])
     table = {
         "id": range(len(used)),
         "name": _names(members, words),
@@ -70,7 +69,7 @@ def _centres(vectors: np.ndarray) -> np.ndarray:
     most = min(MOST_TOPICS, round(len(vectors) ** 0.5), len(np.unique(vectors.round(3), axis=0)))
     if len(vectors) < 6 or most < 2:
         return vectors[:1]
-    points = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -48:]  # the same groups, ten times sooner
+    points = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -48:]  # k-means runs once for each k
     distances = pairwise_distances(points)
     # A handful of topics would only repeat the themes, however well they separate.
     tries = [

@@ -8,8 +8,9 @@ import pytest
 
 from tdi_core.encoders import hub
 from tdi_core.errors import InputError, ModelUnavailableError
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews.reader import ReviewReader, decide
-from tdi_core.text.reviews.shipped import ENCODER, spec
+from tdi_core.text.reviews.shipped import ENCODER
 from tdi_core.text.reviews.training import TrainingResult, split, train_sentiment
 
 BERT = "google-bert/bert-base-uncased"  # TourBERT's architecture
@@ -81,7 +82,7 @@ def test_fine_tuning_changes_and_saves_the_encoder(chilli_reviews: Rated, tmp_pa
     assert result.head["encoder"] == str(saved)
     after = transformers.AutoModel.from_pretrained(saved)
     assert not after.encoder.layer[0].output.dense.weight.equal(before.encoder.layer[0].output.dense.weight)
-    shutil.rmtree(spec(str(saved)).folder)  # converted copies would pile up in the user's cache
+    shutil.rmtree(sentence_spec(str(saved)).folder)  # converted copies would pile up in the user's cache
 
 
 @pytest.mark.parametrize("ratings", [[], [1, 5] * 50, [5] * 290 + [1] * 10, [np.nan] * 300])

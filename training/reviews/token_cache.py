@@ -8,7 +8,8 @@ import numpy as np
 from benchmarks.review_data import digest
 from tdi_core.encoders.spec import cache_folder
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.text.reviews.shipped import ENCODER, MAX_TOKENS, spec
+from tdi_core.settings import SENTENCE_TOKENS, sentence_spec
+from tdi_core.text.reviews.shipped import ENCODER
 
 FOLDER = cache_folder() / "review-tokens"
 SHARD = 2000
@@ -26,7 +27,7 @@ def token_vectors(texts: Iterable[str]) -> list[np.ndarray]:
 
 
 def _pad(tokens: np.ndarray) -> np.ndarray:
-    return np.pad(tokens.astype(np.float16), ((0, 0), (0, MAX_TOKENS - tokens.shape[1]), (0, 0)))
+    return np.pad(tokens.astype(np.float16), ((0, 0), (0, SENTENCE_TOKENS - tokens.shape[1]), (0, 0)))
 
 
 def _save(vectors: dict[str, np.ndarray]) -> None:
@@ -47,4 +48,4 @@ def _known() -> dict[str, np.ndarray]:
 
 @cache
 def _encoder() -> TextEncoder:
-    return TextEncoder(spec(ENCODER))
+    return TextEncoder(sentence_spec(ENCODER))

@@ -12,7 +12,7 @@ from tdi_core.encoders import hub, runtime
 from tdi_core.encoders.networks import load_network
 from tdi_core.errors import InputError, ModelUnavailableError
 from tdi_core.progress import Progress
-from tdi_core.text.reviews import shipped
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews.clauses import clause_texts
 
 # The low end of what the BERT paper advises, since most users have no GPU.
@@ -27,7 +27,7 @@ def fine_tune_encoder(
     name: str, texts: Sequence[str], classes: np.ndarray, folder: Path, progress: Progress
 ) -> Path:
     """The new subfolder of `folder` that holds the encoder. The layer is refitted on its 8-bit copy."""
-    spec = shipped.spec(name)
+    spec = sentence_spec(name)
     source = hub.download(name)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from scipy import sparse
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
 from tdi_core.progress import Progress, silent
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import shipped
 from tdi_core.text.reviews.clauses import map_clauses, opening_clauses
 from tdi_core.text.reviews.words import word_features
@@ -24,7 +25,7 @@ def other_encoder(name: str, progress: Progress) -> TextEncoder | None:
         raise ModelUnavailableError(
             f"The sentiment model's folder {name} is gone: put it back, or run `tdi train sentiment`."
         )
-    return None if name == shipped.ENCODER else TextEncoder(shipped.spec(name), progress)
+    return None if name == shipped.ENCODER else TextEncoder(sentence_spec(name), progress)
 
 
 def is_lost(name: str) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.aspects import Aspects, Mention
 from tdi_core.text.reviews.clauses import clauses, map_clauses, opening
@@ -40,7 +41,7 @@ class ReviewReader:
         extra_aspects: Mapping[str, Sequence[str]] | None = None,
         progress: Progress = silent,
     ) -> None:
-        self.spec = shipped.spec(encoder_name)
+        self.spec = sentence_spec(encoder_name)
         self.head = dict(head or {})
         self.examples = {name: sorted(phrases) for name, phrases in sorted((extra_aspects or {}).items())}
         self.progress = progress

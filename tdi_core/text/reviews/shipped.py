@@ -8,11 +8,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from tdi_core.encoders.spec import ModelSpec
 from tdi_core.vectors import unit
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MAX_TOKENS = 128
 CHANNELS = 384
 CLAUSE_WIDTH = 192
 LENGTH_POWER = 0.25  # more clauses are more evidence, though far from independent
@@ -35,10 +33,6 @@ ASPECTS = (
 )
 # The logit at which recall is just over 0.70 on English sets left out of training.
 ASPECT_THRESHOLD = 0.4
-
-
-def spec(encoder_name: str) -> ModelSpec:
-    return ModelSpec("sentence", encoder_name, MAX_TOKENS)
 
 
 @cache

@@ -12,6 +12,7 @@ from scipy.special import log_softmax
 
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.layer import fit_layer
 from tdi_core.text.reviews.reader import ReviewReader
@@ -85,7 +86,7 @@ def train_sentiment(
         current = score(np.array([reading.probabilities for reading in readings]), classes[test])
     adopted = trained.f1 > max(before.f1, current.f1 if current else 0)
     if fine_tune and not adopted:
-        shutil.rmtree(shipped.spec(encoder_name).folder)
+        shutil.rmtree(sentence_spec(encoder_name).folder)
         shutil.rmtree(encoder_name)
     return TrainingResult(adopted, trained, before, current, head, (len(train), len(validation), len(test)))
 
