@@ -13,13 +13,14 @@ def model_name(attraction_id: int) -> str:
     return f"categories/{attraction_id}"
 
 
-def table(db: Database) -> pd.DataFrame:
+def table(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
     """By id: attraction_id, name, hidden, curated, and `counts_as`, the category it was merged into."""
     rows = {
         row["id"]: row | {"hidden": False, "counts_as": row["id"], "curated": False}
-        for row in db.query("SELECT * FROM categories")
+        for row in db.query(f"SELECT * FROM categories {_only(attraction_id)}")
     }
-    for edit in db.query("SELECT * FROM category_edits ORDER BY edit_id"):
+    edits = "SELECT category_edits.* FROM category_edits JOIN categories ON id = category_id"
+    for edit in db.query(f"{edits} {_only(attraction_id)} ORDER BY edit_id"):
         row = rows[edit["category_id"]]
         row["curated"] = True
         if edit["name"] is not None:
@@ -44,17 +45,17 @@ def placed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
         f"""SELECT id, attraction_id, hash, source, width, height, photo_id IS NOT NULL AS placed,
             category_id AS computed, copy_of, coalesce(late, 0) AS late, fit, rank, x, y
         FROM photos JOIN images USING (hash) LEFT JOIN placements ON photo_id = id
-        {"" if attraction_id is None else "WHERE attraction_id = ?"} ORDER BY hash, source""",
-        [] if attraction_id is None else [attraction_id],
+        {_only(attraction_id)} ORDER BY hash, source""",
     )
     types = {"id": int, "placed": bool, "late": bool, "computed": "Int64", "copy_of": "Int64"}
     photos = photos.astype(types | dict.fromkeys(["fit", "rank", "x", "y"], float)).set_index("id")
-    moves = dict(db.execute("SELECT photo_id, category_id FROM photo_edits ORDER BY edit_id"))
+    edits = "SELECT photo_id, category_id FROM photo_edits JOIN photos ON id = photo_id"
+    moves = dict(db.execute(f"{edits} {_only(attraction_id)} ORDER BY edit_id"))
     counted = photos.copy_of.fillna(photos.index.to_series())
     photos["moved"] = counted.isin(list(moves)).astype(bool)
     moved_to = counted.map(pd.Series(moves, dtype="Int64"))
     photos["filed_under"] = moved_to.where(photos.moved, counted.map(photos.computed)).astype("Int64")
-    categories = table(db)
+    categories = table(db, attraction_id)
     photos["category_id"] = photos.filed_under.map(categories.counts_as).astype("Int64")
     photos["hidden"] = photos.category_id.isin(categories.index[categories.hidden]).astype(bool)
     photos["category"] = photos.category_id.map(_distinct_names(categories, photos.category_id))
@@ -71,7 +72,7 @@ def put(db: Database, attraction_id: int, placements: pd.DataFrame, names: dict[
 
     Whatever a person has curated stays as it is, even if they did so while this was being computed.
     """
-    categories, before = table(db), placed(db, attraction_id)
+    categories, before = table(db, attraction_id), placed(db, attraction_id)
     curated = categories.index[categories.curated]
     ids = {}
     for category_id, name in names.items():
@@ -88,6 +89,10 @@ def release(db: Database, category_ids: list[int]) -> None:
     """Leave the photos that a build put in these categories unassigned."""
     sql = "UPDATE placements SET category_id = NULL WHERE category_id IN (SELECT value FROM json_each(?))"
     db.execute(sql, [as_list(category_ids)])
+
+
+def _only(attraction_id: int | None) -> str:
+    return "" if attraction_id is None else f"WHERE attraction_id = {attraction_id:d}"
 
 
 def _distinct_names(categories: pd.DataFrame, in_use: pd.Series) -> pd.Series:

@@ -1,19 +1,23 @@
 """Open a workspace file, and write to it in transactions."""
 
+from __future__ import annotations
+
 import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from tdi_core.errors import WorkspaceError
 from tdi_core.store import facts, schema
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WAIT_SECONDS = 60
 NOT_WRITABLE = "Cannot write to the workspace {}: check that its folder exists and is not read-only."
@@ -77,6 +81,8 @@ def exclusive(path: Path) -> Iterator[None]:
 
 
 def frame(db: Database, sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
+    import pandas as pd  # a third of a second, which commands without frames need not pay
+
     cursor = db.execute(sql, parameters)
     return pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description])
 
