@@ -1,29 +1,21 @@
 """The one inference runtime: 8-bit ONNX Runtime on the CPU, torch on a GPU."""
 
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from filelock import FileLock
-from threadpoolctl import threadpool_limits
 
 from tdi_core.encoders import hub
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.errors import ModelUnavailableError
+from tdi_core.parallel import CORES
 from tdi_core.progress import Progress, silent
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Runner(Protocol):
@@ -105,16 +97,3 @@ def prepare(spec: ModelSpec, progress: Progress = silent) -> Path:
 def load(spec: ModelSpec, progress: Progress = silent, waiting: bool = False) -> Runner:
     prepare(spec, progress)
     return TorchRunner(spec, "cuda") if has_gpu() else CpuRunner(spec, waiting)
-
-
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Results in order, from a thread a core, with only a few items in flight."""
-    # NumPy's own threads would spin beside ours, which made reading reviews 40% slower.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(CORES) as pool:
-        flying: deque[Future[Result]] = deque()
-        for item in items:
-            flying.append(pool.submit(work, item))
-            if len(flying) > CORES:
-                yield flying.popleft().result()
-        while flying:
-            yield flying.popleft().result()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
+from tdi_core import parallel
 from tdi_core.encoders import runtime
 from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
 from tdi_core.progress import Progress, silent
@@ -62,7 +63,7 @@ class TextEncoder:
             return reduce(self.run(np.array([ids[index] for index in batch]))[0])
 
         rows: dict[str, np.ndarray] = {}
-        for batch, results in zip(batches, runtime.in_parallel(work, batches), strict=True):
+        for batch, results in zip(batches, parallel.in_parallel(work, batches), strict=True):
             rows.update(zip((distinct[index] for index in batch), results, strict=True))
             progress("Reading text", len(rows), len(distinct))
         return np.array([rows[text] for text in texts])

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from sqlite_utils import Database
 
-from tdi_core.encoders import runtime
+from tdi_core import parallel
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.photos import appearance
@@ -41,7 +41,7 @@ class Vectors:
         if not missing:
             return
         encode, progress = self.load(), self.progress if announce else silent
-        size = min(BATCH, -(-len(missing) // runtime.CORES))
+        size = min(BATCH, -(-len(missing) // parallel.CORES))
         batches = (
             pictures.jpegs(self.db, missing[at : at + size], self.size) for at in range(0, len(missing), size)
         )
@@ -51,7 +51,7 @@ class Vectors:
 
         done = 0
         progress(self.step, done, len(missing))
-        for encoded, vectors in runtime.in_parallel(work, batches):
+        for encoded, vectors in parallel.in_parallel(work, batches):
             pictures.put_vectors(self.db, self.identity, encoded, vectors)
             done += len(encoded)
             progress(self.step, done, len(missing))

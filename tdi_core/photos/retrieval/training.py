@@ -9,8 +9,7 @@ from PIL import Image
 from sqlite_utils import Database
 from torchvision.transforms import v2
 
-from tdi_core import settings
-from tdi_core.encoders import runtime
+from tdi_core import parallel, settings
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.errors import InputError
 from tdi_core.photos.encoding import network_vectors
@@ -101,7 +100,7 @@ def _encode_conditions(
 
     vectors, patches = [], np.empty(0)
     for done, (vector, maps) in enumerate(
-        runtime.in_parallel(encoder.encode_with_patches, map(spoiled, hashes))
+        parallel.in_parallel(encoder.encode_with_patches, map(spoiled, hashes))
     ):
         if not done:
             patches = np.empty((len(hashes), *maps.shape), np.float16)
