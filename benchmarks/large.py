@@ -1,12 +1,10 @@
 """A large workspace for timing, made of perturbed copies of a built one's rows and stored vectors."""
 
-import io
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PIL import Image
 from sqlite_utils import Database
 
 from tdi_core import Workspace
@@ -16,9 +14,15 @@ from tdi_core.store.database import connect, frame, insert, writing
 from tdi_core.store.pictures import HALF
 from tdi_core.vectors import unit
 
+VISIT = ["date", "origin", "language", "trip_type"]  # photos borrow these from reviews, for the filters
+OFFICIAL = 0.04
+
 
 def enlarge(built: Workspace, path: Path, places: int, photos: int, reviews: int) -> Workspace:
-    """Add `places` attractions, each modelled on a built one, with so many photos and reviews."""
+    """Add `places` attractions, each modelled on a built one, with so many photos and reviews.
+
+    The previews are real ones, so that pages pay for drawing them: 100,000 photos take 4.5 GB.
+    """
     random = np.random.default_rng(0)
     with connect(Path(shutil.copy(built.path, path))) as db, writing(db):
         tables = {name: frame(db, f"SELECT * FROM {name}") for name in db.table_names() if name != "previews"}
@@ -43,6 +47,11 @@ def _copies(rows: pd.DataFrame, keys: pd.DataFrame, column: str) -> pd.DataFrame
     return merged.assign(**{column: merged.new}).drop(columns=["old", "new"])
 
 
+def _visitors(attraction_id: int, count: int, random: np.random.Generator) -> list[str]:
+    """Some come twice, and half of them also go to the next attraction."""
+    return [f"{number:032x}" for number in attraction_id * count + random.integers(2 * count, size=count)]
+
+
 def _add_photos(
     db: Database,
     tables: dict[str, pd.DataFrame],
@@ -58,24 +67,27 @@ def _add_photos(
     hashes = pd.DataFrame({"old": chosen.hash, "new": [random.bytes(16).hex() for _ in range(count)]})
     for name in ("images", "descriptions"):
         insert(db, name, _copies(tables[name], hashes, "hash"))
-    Image.new("RGB", (64, 48), "teal").save(jpeg := io.BytesIO(), "JPEG")
-    insert(
-        db,
-        "previews",
-        pd.DataFrame({"hash": hashes.new, "thumbnail": jpeg.getvalue(), "preview": jpeg.getvalue()}),
+    db.conn.executemany(
+        "INSERT INTO previews SELECT ?2, thumbnail, preview FROM previews WHERE hash = ?1",
+        hashes.to_numpy().tolist(),
     )
     for model, rows in _copies(tables["vectors"], hashes, "hash").groupby("model"):
         vectors = np.array([np.frombuffer(blob, HALF) for blob in rows.vector], np.float32)
         noise = random.normal(size=vectors.shape)
         vectors = vectors + 10 * noise if model == appearance.IDENTITY else unit(vectors + 0.01 * noise)
         insert(db, "vectors", rows.assign(vector=[vector.astype(HALF).tobytes() for vector in vectors]))
-    insert(
-        db,
-        "photos",
-        chosen.assign(
-            id=ids.new.to_numpy(), hash=hashes.new.to_numpy(), attraction_id=attraction_id, visitor=None
-        ),
+    visits = tables["reviews"][VISIT].sample(count, replace=True, random_state=random)
+    photos = chosen.assign(
+        id=ids.new.to_numpy(),
+        hash=hashes.new.to_numpy(),
+        attraction_id=attraction_id,
+        source=np.where(random.random(count) < OFFICIAL, "official", "visitor"),
+        visitor=_visitors(attraction_id, count, random),
+        **{name: visits[name].to_numpy() for name in VISIT},
     )
+    insert(db, "photos", photos)
+    if labeller := models.get(db, categories.model_name(original)):
+        models.put(db, categories.model_name(attraction_id), labeller, attraction_id)
     named = tables["categories"][tables["categories"].attraction_id == original]
     new = {row.id: categories.add(db, attraction_id, row.name) for row in named.itertuples()}
     placements = _copies(tables["placements"], ids, "photo_id")
@@ -91,7 +103,10 @@ def _add_reviews(
         db,
         "reviews",
         chosen.assign(
-            id=ids.new.to_numpy(), key=ids.new.to_numpy(), attraction_id=attraction_id, visitor=None
+            id=ids.new.to_numpy(),
+            key=ids.new.to_numpy(),
+            attraction_id=attraction_id,
+            visitor=_visitors(attraction_id, count, random),
         ),
     )
     for name in ("readings", "mentions", "feelings"):
