@@ -35,7 +35,7 @@ def false_findings(workspace: Workspace, runs: int) -> float:
     random, found = np.random.default_rng(0), 0
 
     def halve(rows: pd.DataFrame) -> pd.DataFrame:
-        visitor = pd.factorize(rows.visitor.fillna(rows.index.to_series().astype(str)))[0]
+        visitor = pd.factorize(rows.visitor)[0]
         return rows.assign(attraction=random.choice(["A", "B"], len(rows))[visitor])
 
     for run in range(runs):

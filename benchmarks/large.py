@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from tdi_core import Workspace
 from tdi_core.photos import appearance
-from tdi_core.store import attractions, categories, models
+from tdi_core.store import attractions, categories, models, packs
 from tdi_core.store.database import connect, frame, insert, writing
 from tdi_core.store.pictures import HALF
 from tdi_core.vectors import unit
@@ -38,6 +38,8 @@ def enlarge(built: Workspace, path: Path, places: int, photos: int, reviews: int
         assert recognition
         recognition.info["last_photo"] = db.execute("SELECT max(id) FROM photos").fetchone()[0]
         models.put(db, "recognition", recognition)
+    with connect(path) as db:
+        packs.refresh(db)
     return Workspace(path)
 
 

@@ -7,8 +7,9 @@ import streamlit as st
 from pages.widgets import frame, gallery, jobs, loading
 from pages.widgets.text import plain
 from tdi_core import InputError
+from tdi_core.columns import tally
 from tdi_core.insights.photos import needs_rediscovery
-from tdi_core.insights.view import UNASSIGNED
+from tdi_core.insights.view import UNASSIGNED, built_photos
 from tdi_core.photos.curation import Curator
 from tdi_core.store import edits
 from tdi_core.wording import counted
@@ -86,11 +87,8 @@ def rediscovery() -> None:
 _, name = frame.begin_at_attraction(
     "Correct its photo categories. Every edit is kept, and can be undone.", filters=False
 )
-photos = (
-    loading.snapshot()
-    .photos.query("attraction == @name and placed and copy_of.isna()")
-    .fillna({"category": UNASSIGNED})
-)
+photos = loading.snapshot().photos
+photos = built_photos(photos[photos.attraction == name])
 if photos.empty:
     frame.nothing_to_show("This attraction has no photo categories to correct yet.")
 basket, choice = f"moving/{name}", f"category/{name}"
@@ -99,7 +97,7 @@ with loading.workspace().open() as db:
 
 if needs_rediscovery(photos):
     st.info("Many new photos fit no category. “Find categories again”, below, may reveal new ones.")
-counts = photos.category.value_counts()
+counts = tally(photos.category)
 named = [category for category in counts.index if category != UNASSIGNED]
 hidden = set(photos.category[photos.hidden])
 labels = {DOUBTFUL: DOUBTFUL} | {
@@ -125,7 +123,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         category_actions(shown, [other for other in named if other != shown], shown in hidden)
     if history and st.button("Undo", icon=":material/undo:", help=plain(history[0])):
         apply(Curator.undo)
-    if chosen := gallery.selection(basket, photos.hash):
+    if chosen := set(gallery.selection(basket, photos).hash):
         photo_actions(chosen, named)
     else:
         st.caption(

@@ -30,7 +30,7 @@ def aspects_of(view: View) -> None:
 
 def moods_of(view: View) -> None:
     grid = st.grid(2, min_column_width=400)
-    trend, periods = insights.trend(view.read)
+    trend, periods = view.memo(insights.trend)
     if trend.period.nunique() > 1:
         undated = view.read.date.isna().sum()
         caption = "Periods with too few reviews are left out" + (
@@ -41,7 +41,7 @@ def moods_of(view: View) -> None:
                 found = view.read[(periods == clicked["period"]) & (view.read.sentiment == clicked["label"])]
                 quotes.show_reviews(clicked["period"], found)
     if view.read.rating.notna().any():
-        table, agreement = insights.stars_against_text(view.read)
+        table, agreement = view.memo(insights.stars_against_text)
         caption = f"They agree in {agreement:.0%} of reviews. The words are read without the stars."
         with figures.panel("Stars beside words", caption, table, on=grid):
             if clicked := figures.draw(
@@ -52,7 +52,7 @@ def moods_of(view: View) -> None:
                     & (view.read.sentiment == clicked["label"])
                 ]
                 quotes.show_reviews(clicked["stars"], found)
-    counts = insights.feeling_counts(view)
+    counts = view.memo(insights.feeling_counts)
     for title, polarity in (("Words of delight", "positive"), ("Words of displeasure", "negative")):
         words = counts[counts.polarity == polarity]
         if len(words):

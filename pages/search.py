@@ -5,6 +5,7 @@ import streamlit as st
 
 from pages.widgets import frame, gallery, loading
 from pages.widgets.text import plain
+from tdi_core.columns import tally
 from tdi_core.export import to_zip
 from tdi_core.store import pictures
 from tdi_core.wording import counted
@@ -37,7 +38,7 @@ def choose_filters(photos: pd.DataFrame) -> dict[str, list[str]]:
     chosen = {}
     with st.popover("Narrow down", icon=":material/filter_list:"):
         for column, label in FILTERS.items():
-            options = sorted(photos[column].dropna().unique())
+            options = sorted(tally(photos[column]).index)
             if options and (
                 values := st.multiselect(
                     label, options, key=f"in_{column}", bind="query-params", placeholder="All", width=320
@@ -104,7 +105,7 @@ found = photos.loc[[hit.photo_id for hit in hits]]
 if found.empty:
     st.info("No photo passes these filters.")
 
-basket = photos[photos.hash.isin(gallery.selection("basket", photos.hash))].drop_duplicates("hash")
+basket = gallery.selection("basket", photos).drop_duplicates("hash")
 if len(basket):
     workspace = loading.workspace()
 

@@ -12,7 +12,7 @@ from tdi_core.photos import daylight, describing, recognition
 from tdi_core.photos.encoding import appearance_vectors, network_vectors
 from tdi_core.photos.naming import Namer
 from tdi_core.progress import Progress
-from tdi_core.store import attractions, categories, descriptions, models
+from tdi_core.store import attractions, categories, descriptions, models, packs
 from tdi_core.store.database import writing
 from tdi_core.text import reading
 
@@ -47,6 +47,7 @@ def build(db: Database, complete: bool, rediscover: Iterable[str], progress: Pro
         names = attractions.names(db)
         by_attraction = categories.placed(db).groupby("attraction_id")
         job.summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
+    packs.refresh(db)
     return job.summary
 
 

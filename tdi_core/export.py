@@ -8,11 +8,12 @@ from pathlib import PurePosixPath
 import pandas as pd
 from sqlite_utils import Database
 
+from tdi_core.columns import tally
 from tdi_core.errors import InputError
 from tdi_core.insights import statistics
-from tdi_core.insights.reviews import aspect_table
+from tdi_core.insights.reviews import aspect_shares, aspects_by_review
 from tdi_core.insights.view import View
-from tdi_core.store import pictures, readings, snapshot
+from tdi_core.store import pictures, snapshot
 from tdi_core.store.snapshot import Snapshot
 
 TABLES = ("photos", "reviews", "categories", "themes", "topics", "aspects")
@@ -23,27 +24,25 @@ FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"  # what a spreadsheet would run
 def table(db: Database, name: str) -> pd.DataFrame:
     if name not in TABLES:
         raise InputError(f'There is no table called "{name}": choose from {", ".join(TABLES)}.')
-    data = snapshot.read(db)
+    with db.atomic():
+        data = snapshot.read(db)
+        if name == "reviews":
+            return _reviews(data, snapshot.review_details(db))
     if name == "photos":
         return _photos(data)
-    if name == "reviews":
-        return _reviews(data, readings.titles_and_texts(db))
     view = View.of(data)
     if name == "categories":
-        shares = [statistics.shares(rows, rows.category) for _, rows in view.photos.groupby("attraction")]
-        return _stack(shares, ["attraction", "label", *SHARE]).rename(columns={"label": "category"})
+        places = view.photos[["attraction", "visitor", "category"]].groupby("attraction")
+        shares = [statistics.shares(rows, rows.category) for _, rows in places]
+        rows = pd.concat(shares or [statistics.shares(view.photos, view.photos.category)])
+        return _largest_first(rows[["attraction", "label", *SHARE]]).rename(columns={"label": "category"})
     if name == "themes":
         return view.theme_shares[["attraction", "label", *SHARE]].rename(columns={"label": "theme"})
     if name == "topics":
-        photos = view.photos.topic.value_counts()
         topics = data.topics.rename(columns={"name": "topic"})[["topic", "words"]]
-        count = topics.topic.map(photos).fillna(0).astype(int)
+        count = topics.topic.map(tally(view.photos.topic)).fillna(0).astype(int)
         return topics.assign(count=count, share=count / count.sum()).reset_index(drop=True)
-    aspects = [
-        aspect_table(view.at(place)).assign(attraction=place) for place in view.read.attraction.unique()
-    ]
-    columns = ["attraction", "label", *SHARE, "praise", "complaints"]
-    return _stack(aspects, columns).rename(columns={"label": "aspect"})
+    return _aspects(view)
 
 
 def to_csv(rows: pd.DataFrame) -> str:
@@ -80,16 +79,27 @@ def _photos(data: Snapshot) -> pd.DataFrame:
     )
     columns = "file attraction category themes topic daylight width height annotations source date origin"
     columns += " trip_type credit licence link copy_of hidden hash"
-    return photos.sort_values(["attraction", "file", "hash"])[columns.split()].reset_index(drop=True)
+    return _as_text(photos[columns.split()]).sort_values(["attraction", "file", "hash"], ignore_index=True)
 
 
-def _reviews(data: Snapshot, texts: pd.DataFrame) -> pd.DataFrame:
+def _reviews(data: Snapshot, details: pd.DataFrame) -> pd.DataFrame:
     columns = "attraction text rating date origin sentiment title language trip_type link file"
-    return data.reviews.join(texts).sort_index()[columns.split()].reset_index(drop=True)
+    return _as_text(data.reviews.join(details).sort_index()[columns.split()]).reset_index(drop=True)
 
 
-def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    if not tables:
-        return pd.DataFrame(columns=columns)
-    rows = pd.concat(tables)[columns]
+def _aspects(view: View) -> pd.DataFrame:
+    keys = ["attraction", "label"]
+    rows = statistics.shares(view.read, aspects_by_review(view)).set_index(keys)[SHARE]
+    for column, polarity in (("praise", "positive"), ("complaints", "negative")):
+        rows[column] = (
+            aspect_shares(view, polarity).set_index(keys)["count"].reindex(rows.index, fill_value=0)
+        )
+    return _largest_first(rows[rows["count"] > 0].reset_index()).rename(columns={"label": "aspect"})
+
+
+def _as_text(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.astype(dict.fromkeys(rows.select_dtypes("category"), str))
+
+
+def _largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values(["attraction", "count"], ascending=[True, False], ignore_index=True)

@@ -219,7 +219,7 @@ class Workspace:
         """The workspace as a sqlite-utils database that can only be read."""
         from tdi_core.store.database import connect
 
-        with connect(self.path) as db:
+        with connect(self.path, reading=True) as db:
             db.execute("PRAGMA query_only = ON")
             yield db
 

@@ -1,6 +1,6 @@
 """Photos on a page. Each leads to itself in full, with more like it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
@@ -65,8 +65,9 @@ def ticked(photo: pd.Series, key: str, label: str = "Select") -> None:
     )
 
 
-def selection(key: str, among: Iterable[str]) -> set[str]:
-    return st.session_state.get(key, set()) & set(among)
+def selection(key: str, photos: pd.DataFrame) -> pd.DataFrame:
+    """Those that are ticked."""
+    return photos[photos.hash.isin(st.session_state.get(key, ()))]
 
 
 def show_photos(title: str, photos: pd.DataFrame) -> None:

@@ -24,7 +24,7 @@ def findings_list(view: View, attraction: str | None = None) -> None:
         st.caption("Nothing yet. A finding appears only when there is enough data to rule out chance.")
     grid = st.grid(max(len(found), 3), min_column_width=220)
     for finding in found:
-        rows = evidence(view, finding)
+        rows = view.memo(evidence, finding)
         with grid.container(border=True, height="stretch", gap="xsmall"):
             if "hash" in rows and len(rows):
                 gallery.banner(rows.head(3), 480, 230, finding.label)
@@ -61,7 +61,7 @@ def theme_panel(view: View, on: Any = st) -> None:
 
 
 def gap_panel(view: View) -> None:
-    table = gap.image_gap(view)
+    table = view.memo(gap.image_gap)
     if table.empty:
         return
     st.header("Your photos against visitors’", anchor=False)
@@ -97,7 +97,7 @@ def praise_and_complaints(view: View) -> None:
         ("What they criticise", "negative", "orange"),
     ):
         with grid.card(title):
-            leading = leading_aspects(view, polarity, 3)
+            leading = view.memo(leading_aspects, polarity, 3)
             if not leading:
                 st.caption("Nothing so far.")
             for aspect, mentions in leading:

@@ -88,7 +88,7 @@ def _news(finding: Finding, chosen: list[Finding], spread: bool) -> tuple[int, f
 
 
 def _against_peers(view: View, attraction: str | None, named: bool) -> Iterator[Finding]:
-    daylight = statistics.against_rest(view.described, view.described.daylight)
+    daylight = view.daylight_shares
     tables: dict[Kind, tuple[pd.DataFrame, str]] = {
         "theme": (view.theme_shares, "{label} is in {share:.0%} of photos {where}"),
         "daylight": (daylight[daylight.label == "night"], "{share:.0%} of photos {where} are taken at night"),
@@ -137,7 +137,7 @@ def _aspects(view: View, attraction: str | None) -> Iterator[Finding]:
 
 
 def _gaps(view: View, attraction: str | None) -> Iterator[Finding]:
-    for row in image_gap(view).itertuples():
+    for row in view.memo(image_gap).itertuples():
         ours, theirs = (
             f"{_percent(row.share)} of your own photos",
             f"{_percent(row.rest)} of visitors’ photos",

@@ -7,19 +7,20 @@ from tdi_core.insights import statistics
 from tdi_core.insights.view import View
 
 
-def image_gap(view: View, by: str = "theme") -> pd.DataFrame:
-    """For each theme or category: `share` of official photos, `rest` of visitors', and `p`.
+def image_gap(view: View) -> pd.DataFrame:
+    """For each theme: `share` of official photos, `rest` of visitors', and `p`.
 
     Only attractions with both kinds of photo count: other places' photos say nothing about this gap.
     """
-    official, visitors = view.official.dropna(subset="themes"), view.described
+    needed = ["attraction", "source", "visitor"]
+    official, visitors = view.official.dropna(subset="themes")[needed], view.described[needed]
     both = pd.concat(
         [
-            official[official.attraction.isin(visitors.attraction)],
-            visitors[visitors.attraction.isin(official.attraction)],
+            official[official.attraction.isin(visitors.attraction.unique())],
+            visitors[visitors.attraction.isin(official.attraction.unique())],
         ]
     )
-    table = statistics.against_rest(both, view.themes if by == "theme" else both.category, "source")
+    table = statistics.against_rest(both, view.themes, "source")
     table = table[table.source == "official"]
     table = table.assign(gap=table.share - table.rest, clear=statistics.passes(table.p))
     return table.sort_values("gap", ascending=False).reset_index(drop=True)

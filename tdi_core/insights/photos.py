@@ -1,10 +1,14 @@
 """What visitors photograph."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
+from tdi_core.columns import among, derived
 from tdi_core.insights import statistics
 from tdi_core.insights.view import UNASSIGNED, View
+from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.vectors import flatten
 
 
@@ -18,16 +22,19 @@ def category_shares(photos: pd.DataFrame) -> pd.DataFrame:
 
 
 def overall_shares(items: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
-    table = statistics.shares(items.assign(all=""), labels, "all").drop(columns="all")
+    table = statistics.shares(items[["visitor"]].assign(all=0), labels, "all").drop(columns="all")
     return table.sort_values("count", ascending=False, kind="stable").reset_index(drop=True)
 
 
 def cover(view: View, count: int) -> pd.DataFrame:
     """Photos that show a place's character: each category's best in turn, the largest category first."""
     photos = view.photos if len(view.photos) else view.official
-    size = photos.category.map(photos.category.value_counts())
-    turn = photos.groupby("category").cumcount() + (photos.category == UNASSIGNED) * count
-    return photos.iloc[np.lexsort([-size.to_numpy(), turn.to_numpy()])[:count]]
+    category = photos.category.array
+    order = category.codes.argsort(kind="stable")
+    turn = np.empty(len(order), int)
+    turn[order] = np.arange(len(order)) - np.searchsorted(category.codes[order], category.codes[order])
+    size = np.bincount(category.codes)[category.codes]
+    return photos.iloc[np.lexsort([-size, turn + (category == UNASSIGNED) * count])[:count]]
 
 
 def needs_rediscovery(photos: pd.DataFrame) -> bool:
@@ -38,17 +45,24 @@ def needs_rediscovery(photos: pd.DataFrame) -> bool:
 
 def with_theme(view: View, photos: pd.DataFrame, theme: str) -> pd.DataFrame:
     """Those whose main theme it is come first."""
-    found = photos[photos.index.isin(view.themes.index[view.themes == theme])]
-    return found.iloc[(~found.themes.str.startswith(theme)).to_numpy().argsort(kind="stable")]
+    rows = np.flatnonzero(among(photos.index, view.themes.index[view.themes == theme]))
+    is_main = derived(photos.themes.iloc[rows], lambda themes: themes.str.startswith(theme)).to_numpy(bool)
+    return photos.iloc[np.concatenate([rows[is_main], rows[~is_main]])]
 
 
 def theme_pairs(view: View) -> pd.DataFrame:
     """Themes that share a photo: label, count and share of visitors' photos."""
-    themes = view.themes[view.themes.index.isin(view.described.index)].rename("theme").rename_axis("id")
-    pairs = (
-        themes.reset_index().merge(themes.reset_index(), on="id").query("theme_x < theme_y").set_index("id")
-    )
-    return overall_shares(view.described, pairs.theme_x.astype(str) + " + " + pairs.theme_y.astype(str))
+    joined = view.described.themes
+    pairs = pd.DataFrame(
+        [
+            (code, f"{first} + {second}")
+            for code in joined.cat.codes.unique()
+            for first, second in combinations(sorted(joined.cat.categories[code].split(SEPARATOR)), 2)
+        ],
+        columns=["code", "pair"],
+    ).astype({"code": int, "pair": "category"})
+    labels = joined.cat.codes.to_frame("code").join(pairs.set_index("code"), "code", how="inner").pair
+    return overall_shares(view.described, labels)
 
 
 def likeness_map(theme_shares: pd.DataFrame) -> pd.DataFrame:

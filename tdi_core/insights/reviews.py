@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from tdi_core.columns import derived, spelled, tally
 from tdi_core.insights import statistics
 from tdi_core.insights.photos import overall_shares
 from tdi_core.insights.view import View
@@ -34,7 +35,9 @@ PICTURED_BY = {
     "activities": ["Sport and activities", "Festivals and shows"],
 }
 SENTENCE_ENDS = ".!?\n。！？"
-QUOTE_LENGTH = 75  # characters: long enough to stand alone, short enough to scan
+QUARTERS = {f"{month:02}": f" Q{(month + 2) // 3}" for month in range(1, 13)}
+STARS = pd.Series({number: f"{number} ★" for number in range(1, 6)})
+EXPECTED = ("negative", "negative", "neutral", "positive", "positive")  # of the words, by stars
 
 
 def headline(view: View) -> dict[str, str]:
@@ -49,8 +52,13 @@ def headline(view: View) -> dict[str, str]:
 
 def aspect_shares(view: View, polarity: str) -> pd.DataFrame:
     """The share of each attraction's reviews that speak of each aspect with this polarity."""
-    opinions = view.memo(aspect_opinions)
-    return statistics.shares(view.read, opinions[opinions.polarity == polarity].set_index("review_id").aspect)
+    return statistics.shares(view.read, aspects_by_review(view, polarity))
+
+
+def aspects_by_review(view: View, polarity: str | None = None) -> pd.Series:
+    """Review ids to the aspects that they speak of, with this polarity or any."""
+    aspects = view.opinions.aspect.set_axis(view.opinions.review_id.astype(int))
+    return aspects[(view.opinions.polarity == polarity).to_numpy()] if polarity else aspects
 
 
 def aspect_table(view: View) -> pd.DataFrame:
@@ -58,9 +66,8 @@ def aspect_table(view: View) -> pd.DataFrame:
 
     `criticised` is the share of those mentions that complain, and `p` tests it against the other aspects'.
     """
-    opinions = view.memo(aspect_opinions)
-    table = overall_shares(view.read, opinions.set_index("review_id").aspect).set_index("label")
-    tested = statistics.against_rest(opinions, opinions.polarity, "aspect")
+    table = overall_shares(view.read, aspects_by_review(view)).set_index("label")
+    tested = statistics.against_rest(view.opinions, view.opinions.polarity, "aspect")
     complaints = tested[tested.label == "negative"].set_index("aspect").reindex(table.index)
     praise = tested[tested.label == "positive"].set_index("aspect").reindex(table.index)
     return table.assign(
@@ -76,30 +83,15 @@ def aspect_table(view: View) -> pd.DataFrame:
     ).reset_index()
 
 
-def aspect_opinions(view: View) -> pd.DataFrame:
-    """One row for each review and aspect, with the polarity that most of its sentences have."""
-    sign = view.mentions.polarity.map({"negative": -1, "neutral": 0, "positive": 1}).astype(float)
-    net = sign.groupby([view.mentions.review_id, view.mentions.aspect]).sum().rename("net").reset_index()
-    polarity = np.sign(net.net).map({-1: "negative", 0: "neutral", 1: "positive"})
-    return net.assign(polarity=polarity, visitor=net.review_id.map(view.reviews.visitor))
-
-
 def best_mentions(view: View, aspect: str, polarity: str) -> pd.DataFrame:
-    """One a review, the most quotable first: of a good length, on one subject, from a review in that mood."""
-    counted = view.memo(aspect_opinions).query("aspect == @aspect and polarity == @polarity").review_id
-    counted_in = view.mentions[view.mentions.review_id.isin(counted)]
-    found = counted_in.query("aspect == @aspect and polarity == @polarity")
-    mood = found.review_id.map(view.reviews[polarity])
-    subjects = counted_in.groupby(["review_id", "start"]).aspect.transform("size")[found.index]
-    misfit = np.abs(np.log((found.stop - found.start).clip(lower=1) / QUOTE_LENGTH)) - mood + subjects / 2
-    return found.iloc[misfit.to_numpy().argsort(kind="stable")].drop_duplicates("review_id")
+    """One a review, the most quotable first."""
+    return view.opinions[(view.opinions.aspect == aspect) & (view.opinions.polarity == polarity)]
 
 
 def leading_aspects(view: View, polarity: str, count: int) -> list[tuple[str, pd.DataFrame]]:
     """The aspects most often praised or criticised, each with its `best_mentions`."""
-    opinions = view.memo(aspect_opinions)
-    leading = opinions.aspect[opinions.polarity == polarity].value_counts().index[:count]
-    return [(aspect, view.memo(best_mentions, aspect, polarity)) for aspect in leading]
+    leading = tally(view.opinions.aspect[view.opinions.polarity == polarity]).index[:count]
+    return [(aspect, best_mentions(view, aspect, polarity)) for aspect in leading]
 
 
 def best_quotes(
@@ -125,49 +117,51 @@ def sentences_with(texts: Iterable[tuple[int, str]], words: str, whole_word: boo
     return pd.DataFrame(rows, columns=["review_id", "start", "stop"])
 
 
-def trend(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+def trend(view: View) -> tuple[pd.DataFrame, pd.Series]:
     """Sentiment shares by month, quarter or year: the finest with enough reviews. Also each one's period."""
-    dated = reviews.dropna(subset="date")
-    month = pd.to_numeric(dated.date.str[5:7].replace("", None))
-    quarter = dated.year + " Q" + ((month + 2) // 3).astype("Int64").astype(str)
-    for period in (dated.date.str[:7], quarter):
-        if (
-            month.notna().all()
-            and period.value_counts().median() >= 2 * statistics.FEWEST
-            and period.nunique() <= 36
-        ):
-            break
-    else:
-        period = dated.year
-    table = statistics.shares(dated.assign(period=period), dated.sentiment, "period")
-    return table[table.enough], period.reindex(reviews.index)
+    reviews = view.read
+    dates, period = tally(reviews.date), reviews.year
+    if (dates.index.str.len() >= 7).all():
+        for cut in (lambda days: days.str[:7], _quarters):
+            sizes = dates.groupby(cut(dates.index.to_series())).sum()
+            if sizes.median() >= 2 * statistics.FEWEST and len(sizes) <= 36:
+                period = derived(reviews.date, cut)
+                break
+    dated = reviews[["visitor", "sentiment"]].assign(period=period).dropna(subset="period")
+    table = statistics.shares(dated, dated.sentiment, "period")
+    return table[table.enough], period
+
+
+def _quarters(dates: pd.Series) -> pd.Series:
+    return dates.str[:4] + dates.str[5:7].map(QUARTERS).astype(str)
 
 
 def stars(reviews: pd.DataFrame) -> pd.Series:
-    return np.floor(reviews.rating + 0.5).astype("Int64").astype(str) + " ★"
+    return spelled(np.floor(reviews.rating + 0.5), STARS)
 
 
-def stars_against_text(reviews: pd.DataFrame) -> tuple[pd.DataFrame, float]:
+def stars_against_text(view: View) -> tuple[pd.DataFrame, float]:
     """Sentiment shares for each star rating, and how often the two agree (1-2, 3 and 4-5 stars)."""
-    rated = reviews.dropna(subset=["rating", "sentiment"])
-    expected = np.select([rated.rating < 2.5, rated.rating < 3.5], ["negative", "neutral"], "positive")
+    rated = view.read[["visitor", "rating", "sentiment"]].dropna(subset="rating")
     table = statistics.shares(rated.assign(stars=stars(rated)), rated.sentiment, "stars")
-    return table, float((expected == rated.sentiment).mean())
+    expected = table.stars.map(dict(zip(STARS, EXPECTED, strict=True)))
+    return table, float(table["count"][table.label == expected].sum() / len(rated))
 
 
 def feeling_counts(view: View) -> pd.DataFrame:
     """word, polarity and the number of reviews that use it, the commonest first."""
-    used = view.feelings.drop_duplicates(["review_id", "word"])
-    return used.value_counts(["word", "polarity"]).reset_index()
+    counts = view.feelings.groupby(["word", "polarity"]).size().sort_values(ascending=False, kind="stable")
+    return counts.reset_index(name="count").astype({"word": str, "polarity": str})
 
 
 def photographed_and_praised(view: View) -> pd.DataFrame:
     """For the aspects that a camera can see: `rest` of photos show it, `share` of reviews praise it."""
-    aspects = {aspect.casefold(): aspect for aspect in view.mentions.aspect.unique()}
+    aspects = {aspect.casefold(): aspect for aspect in view.opinions.aspect.unique()}
     shown_as = {
         theme: aspects.get(key, key.capitalize()) for key, themes in PICTURED_BY.items() for theme in themes
     }
-    shown = overall_shares(view.described, view.themes.map(shown_as)).set_index("label").share
-    praise = view.memo(aspect_opinions).query("polarity == 'positive'").set_index("review_id").aspect
+    pictured = derived(view.themes, lambda themes: themes.map(shown_as))
+    shown = overall_shares(view.described, pictured).set_index("label").share
+    praise = aspects_by_review(view, "positive")
     praised = overall_shares(view.read, praise[praise.isin(shown_as.values())]).set_index("label").share
     return pd.DataFrame({"rest": shown, "share": praised}).fillna(0).rename_axis("label").reset_index()

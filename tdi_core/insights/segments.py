@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
+from tdi_core.columns import derived, one_of
+
 # By month, since summer is in December for half of the world.
 SEASONS = ("Dec–Feb", "Mar–May", "Jun–Aug", "Sep–Nov")
 FIELD_NAMES = {
@@ -38,17 +40,16 @@ class Segment:
         keep, lacking = np.ones(len(items), bool), {}
         for name, values in self.chosen().items():
             if name in items:
-                keep &= items[name].isin(values).to_numpy()
+                keep &= one_of(items[name], values)
                 lacking[FIELD_NAMES[name]] = int(items[name].isna().sum())
-        return items[keep], {name: count for name, count in lacking.items() if count}
+        return items if keep.all() else items[keep], {name: count for name, count in lacking.items() if count}
 
 
 def with_segment_fields(items: pd.DataFrame, home_country: str) -> pd.DataFrame:
-    month = items.date.str[5:7]
-    season = month.map({f"{number:02}": SEASONS[number % 12 // 3] for number in range(1, 13)})
-    residence = (items.origin == home_country).map({True: "Domestic", False: "Foreign"})
+    seasons = {f"{number:02}": SEASONS[number % 12 // 3] for number in range(1, 13)}
+    residences = {True: "Domestic", False: "Foreign"} if home_country else {}
     return items.assign(
-        year=items.date.str[:4],
-        season=season,
-        residence=residence.where(items.origin.notna() & bool(home_country)),
+        year=derived(items.date, lambda dates: dates.str[:4]),
+        season=derived(items.date, lambda dates: dates.str[5:7].map(seasons)),
+        residence=derived(items.origin, lambda origins: (origins == home_country).map(residences)),
     )

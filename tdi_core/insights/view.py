@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
+from tdi_core.columns import among, one_of, tally
 from tdi_core.insights import statistics
 from tdi_core.insights.segments import Segment, with_segment_fields
 from tdi_core.store.descriptions import SEPARATOR
@@ -15,7 +17,17 @@ from tdi_core.wording import counted
 
 UNASSIGNED = "Other photos"
 REMEMBERED = 100
+UNUSED = ["placed", "computed", "copy_of", "filed_under", "hidden", "fit", "topic_id", "width", "height"]
 Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class _Details:
+    """The whole workspace's tables with several rows to an item. A view takes its part when asked."""
+
+    themes: pd.Series
+    opinions: pd.DataFrame
+    feelings: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -25,41 +37,28 @@ class View:
     photos: pd.DataFrame  # visitors'
     official: pd.DataFrame
     reviews: pd.DataFrame
-    mentions: pd.DataFrame  # with their reviews' attraction
-    feelings: pd.DataFrame  # likewise
     lacking: dict[str, dict[str, int]]  # photos and reviews left out for want of a field
+    _details: _Details
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, snapshot: Snapshot, home_country: str = "") -> "View":
-        photos = snapshot.photos
-        photos = photos[photos.placed & photos.copy_of.isna() & ~photos.hidden].sort_values(
-            "rank", kind="stable"
-        )
-        photos = with_segment_fields(photos.assign(category=photos.category.fillna(UNASSIGNED)), home_country)
+        photos = built_photos(snapshot.photos)
+        photos = photos[~photos.hidden].drop(columns=UNUSED).sort_values("rank", kind="stable")
+        photos = with_segment_fields(photos, home_country)
         reviews = with_segment_fields(snapshot.reviews, home_country)
-        said = [
-            rows.assign(attraction=rows.review_id.map(reviews.attraction))
-            for rows in (snapshot.mentions, snapshot.feelings)
-        ]
+        opinions = snapshot.opinions.assign(visitor=snapshot.opinions.review_id.map(reviews.visitor))
+        details = _Details(_split(photos.themes), opinions, snapshot.feelings)
         is_official = photos.source == "official"
-        return cls(photos[~is_official], photos[is_official], reviews, said[0], said[1], {})
+        return cls(photos[~is_official], photos[is_official], reviews, {}, details)
 
     def within(self, segment: Segment) -> "View":
         """An organisation's photos have no visitor, so only the time of day narrows them."""
         photos, photos_lacking = segment.select(self.photos)
         reviews, reviews_lacking = segment.select(self.reviews)
         official, _ = Segment(daylight=segment.daylight).select(self.official)
-        mentions, feelings = (
-            rows[rows.review_id.isin(reviews.index)] for rows in (self.mentions, self.feelings)
-        )
         return View(
-            photos,
-            official,
-            reviews,
-            mentions,
-            feelings,
-            {"photo": photos_lacking, "review": reviews_lacking},
+            photos, official, reviews, {"photo": photos_lacking, "review": reviews_lacking}, self._details
         )
 
     def memo(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
@@ -75,9 +74,9 @@ class View:
         return self.memo(View._at, *attractions)
 
     def _at(self, *attractions: str) -> "View":
-        frames = (self.photos, self.official, self.reviews, self.mentions, self.feelings)
-        photos, official, reviews, mentions, feelings = (f[f.attraction.isin(attractions)] for f in frames)
-        return View(photos, official, reviews, mentions, feelings, self.lacking)
+        frames = (self.photos, self.official, self.reviews)
+        photos, official, reviews = (rows[one_of(rows.attraction, attractions)] for rows in frames)
+        return View(photos, official, reviews, self.lacking, self._details)
 
     @cached_property
     def described(self) -> pd.DataFrame:
@@ -92,11 +91,28 @@ class View:
     @cached_property
     def themes(self) -> pd.Series:
         """Photo ids to themes, official photos included."""
-        return pd.concat([self.photos.themes, self.official.themes]).dropna().str.split(SEPARATOR).explode()
+        themes = self._details.themes
+        return themes[among(themes.index, self.photos.index.append(self.official.index))]
+
+    @cached_property
+    def opinions(self) -> pd.DataFrame:
+        """See `store.flat.opinions`. Each has its review's visitor."""
+        return self._of_reviews(self._details.opinions)
+
+    @cached_property
+    def feelings(self) -> pd.DataFrame:
+        return self._of_reviews(self._details.feelings)
+
+    def _of_reviews(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[among(rows.review_id, self.reviews.index)].reset_index(drop=True)
 
     @cached_property
     def theme_shares(self) -> pd.DataFrame:
         return statistics.against_rest(self.described, self.themes)
+
+    @cached_property
+    def daylight_shares(self) -> pd.DataFrame:
+        return statistics.against_rest(self.described, self.described.daylight)
 
     @cached_property
     def sentiment_shares(self) -> pd.DataFrame:
@@ -107,9 +123,8 @@ class View:
         """The values of each segment field that has any: years in order, the others commonest first."""
         choices = {}
         for name in (f.name for f in fields(Segment)):
-            counts = pd.concat(
-                [rows[name] for rows in (self.photos, self.reviews) if name in rows]
-            ).value_counts()
+            tallies = [tally(rows[name]) for rows in (self.photos, self.reviews) if name in rows]
+            counts = pd.concat(tallies).groupby(level=0).sum().sort_values(ascending=False, kind="stable")
             choices[name] = (counts.sort_index() if name == "year" else counts).index.tolist()
         return {name: values for name, values in choices.items() if values}
 
@@ -144,7 +159,7 @@ class View:
     def summary(self) -> pd.DataFrame:
         """By attraction, the best covered first: how many photos, official photos and reviews."""
         counts = {
-            name: rows.attraction.value_counts()
+            name: tally(rows.attraction)
             for name, rows in (
                 ("photos", self.photos),
                 ("official", self.official),
@@ -153,3 +168,18 @@ class View:
         }
         table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
         return table.iloc[(-table.photos - table.reviews).argsort(kind="stable")].rename_axis("attraction")
+
+
+def built_photos(photos: pd.DataFrame) -> pd.DataFrame:
+    """Those that a build has placed, without copies. Each has a category, if only UNASSIGNED."""
+    photos = photos[photos.placed & photos.copy_of.isna()]
+    names = sorted({*photos.category.cat.categories, UNASSIGNED})
+    return photos.assign(category=photos.category.cat.set_categories(names).fillna(UNASSIGNED))
+
+
+def _split(joined: pd.Series) -> pd.Series:
+    """A row for each of a photo's themes."""
+    joined = joined.dropna()
+    shown = pd.Series(joined.cat.categories, dtype=str).str.get_dummies(SEPARATOR)
+    photo, theme = np.nonzero(shown.to_numpy(bool)[joined.cat.codes])
+    return pd.Series(pd.Categorical.from_codes(theme, shown.columns), joined.index[photo])

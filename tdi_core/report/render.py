@@ -105,14 +105,14 @@ class _Parts:
             charts.append(
                 ("Who is known for what", "Share of each attraction’s photos.", _image(share_grid(grid)))
             )
-        table = gap.image_gap(view)
+        table = view.memo(gap.image_gap)
         if table.p.notna().any():
             caption = f"The two mixes of themes match by {gap.congruence(table):.0%}."
             charts.append(("Our photos against visitors’", caption, _image(gap_dumbbells(table))))
         return charts
 
     def opinions(self) -> dict[str, list[tuple[str, int, list[str]]]]:
-        sides = {"Praised": "positive", "Criticised": "negative"} if len(self.view.mentions) else {}
+        sides = {"Praised": "positive", "Criticised": "negative"} if len(self.view.opinions) else {}
         return {
             title: [
                 (
@@ -131,7 +131,7 @@ class _Parts:
         if len(aspects) > 1:
             caption = "Top right: often mentioned, and often as a complaint."
             charts.append(("What to fix first", caption, _image(review_charts.fix_first(aspects))))
-        trend = review_insights.trend(view.read)[0]
+        trend = review_insights.trend(view)[0]
         if trend.period.nunique() > 1:
             charts.append(
                 (

@@ -36,10 +36,12 @@ def table(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
 
 
 def placed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
-    """Photos by id, in content order, each with its place.
+    """Photos by id, in content order, each with its place."""
+    return with_edits(db, computed(db, attraction_id), attraction_id)
 
-    `filed_under` is its category before merges; a copy follows the photo that counts in its place.
-    """
+
+def computed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
+    """Photos by id, in content order, each where a build put it."""
     photos = frame(
         db,
         f"""SELECT id, attraction_id, hash, source, width, height, photo_id IS NOT NULL AS placed,
@@ -48,7 +50,12 @@ def placed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
         {_only(attraction_id)} ORDER BY hash, source""",
     )
     types = {"id": int, "placed": bool, "late": bool, "computed": "Int64", "copy_of": "Int64"}
-    photos = photos.astype(types | dict.fromkeys(["fit", "rank", "x", "y"], float)).set_index("id")
+    return photos.astype(types | dict.fromkeys(["fit", "rank", "x", "y"], float)).set_index("id")
+
+
+def with_edits(db: Database, photos: pd.DataFrame, attraction_id: int | None = None) -> pd.DataFrame:
+    """`filed_under` is a photo's category before merges; a copy follows the photo that counts for it."""
+    photos = photos.copy(deep=False)
     edits = "SELECT photo_id, category_id FROM photo_edits JOIN photos ON id = photo_id"
     moves = dict(db.execute(f"{edits} {_only(attraction_id)} ORDER BY edit_id"))
     counted = photos.copy_of.fillna(photos.index.to_series())

@@ -34,15 +34,15 @@ PROBLEMS = {
 
 
 @contextmanager
-def connect(path: Path, *, create: bool = False) -> Iterator[Database]:
-    """The workspace in its current format. It keeps SQLite's plain journal, so it is always one file."""
+def connect(path: Path, *, create: bool = False, reading: bool = False) -> Iterator[Database]:
+    """The workspace, upgraded as far as needed. It keeps SQLite's plain journal, so it is always one file."""
     if not create and not path.exists():
         raise WorkspaceError(f"There is no workspace at {path} yet: start with `tdi import FOLDER`.")
     try:
         with Database(sqlite3.connect(path, timeout=WAIT_SECONDS), execute_plugins=False) as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")  # removed photos and reviews leave no trace
-            _migrate(db, path)
+            _migrate(db, path, schema.READABLE if reading else len(schema.MIGRATIONS))
             yield db
     except sqlite3.Error as error:
         problem = PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
@@ -99,14 +99,14 @@ def as_list(values: Iterable[Any]) -> str:
     return json.dumps(list(values), default=int)
 
 
-def _migrate(db: Database, path: Path) -> None:
+def _migrate(db: Database, path: Path, wanted: int) -> None:
     with db.atomic():
         is_ours = db.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
         if not is_ours and (db.table_names() or schema.version(db)):
             raise WorkspaceError(NOT_OURS.format(path))
     if schema.version(db) > len(schema.MIGRATIONS):
         raise WorkspaceError(f"The workspace {path} was written by a newer TDI: upgrade TDI to open it.")
-    for number, step in enumerate(schema.MIGRATIONS, 1):
+    for number, step in enumerate(schema.MIGRATIONS[:wanted], 1):
         if schema.version(db) < number:
             with writing(db):
                 if schema.version(db) < number:  # another process may have been first

@@ -70,7 +70,3 @@ def publish(db: Database, reader: str, decide: Callable[[np.ndarray], list[str]]
             labels = decide(group[["negative", "neutral", "positive"]].to_numpy())
             decided = zip(labels, group.review_id.tolist(), strict=True)
             db.conn.executemany("UPDATE readings SET sentiment = ? WHERE review_id = ?", decided)
-
-
-def titles_and_texts(db: Database) -> pd.DataFrame:
-    return frame(db, "SELECT id, title, text FROM reviews").set_index("id")

@@ -5,72 +5,54 @@ from dataclasses import dataclass
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store import attractions, categories, descriptions, facts, models
+from tdi_core.columns import spelled
+from tdi_core.store import attractions, categories, descriptions, facts, models, packs
 from tdi_core.store.database import frame
-
-TEXT = ["date", "visitor", "origin", "language", "trip_type"]
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Frames are indexed by id. Results are missing where no build has reached an item yet."""
+    """The tables of `store.flat`, with names and edits. Results are missing where no build has reached."""
 
     synthetic: bool
     attractions: dict[int, str]
     photos: pd.DataFrame
     topics: pd.DataFrame
     topic_encoder: dict[str, str]  # the one `wanted` and the one `used`
-    reviews: pd.DataFrame  # without their texts, which are read a few at a time
-    mentions: pd.DataFrame
+    reviews: pd.DataFrame
+    opinions: pd.DataFrame
     feelings: pd.DataFrame
 
 
 def read(db: Database) -> Snapshot:
     with db.atomic():
-        names = attractions.names(db)
-        reviews = _reviews(db)
         return Snapshot(
             synthetic=facts.get(db, "synthetic", False),
-            attractions=names,
+            attractions=attractions.names(db),
             photos=photos(db),
-            topics=frame(db, "SELECT * FROM topics").set_index("id"),
+            topics=_topics(db),
             topic_encoder=models.info(db, descriptions.NAME),
-            reviews=reviews.assign(attraction=reviews.attraction_id.map(names).astype(str)),
-            mentions=frame(db, "SELECT * FROM mentions").astype({"review_id": int}),
-            feelings=frame(db, "SELECT * FROM feelings").astype({"review_id": int}),
+            reviews=_with_attraction(db, packs.get(db, "reviews")),
+            opinions=packs.get(db, "opinions"),
+            feelings=packs.get(db, "feelings"),
         )
 
 
 def photos(db: Database) -> pd.DataFrame:
-    details = frame(
-        db,
-        """SELECT photos.id, file, coalesce(photos.date, images.date) AS date, visitor, origin, language,
-            trip_type, link, credit, licence, daylight, themes, annotations, topics.name AS topic,
-            topic_fit, attractions.name AS attraction
-        FROM photos JOIN images USING (hash) JOIN attractions ON attractions.id = attraction_id
-        LEFT JOIN descriptions USING (hash) LEFT JOIN topics ON topics.id = topic_id""",
+    rows = _with_attraction(db, categories.with_edits(db, packs.get(db, "photos")))
+    return rows.assign(
+        category=rows.category.astype(str).astype("category"), topic=spelled(rows.topic_id, _topics(db).name)
     )
-    text = [
-        *TEXT,
-        "file",
-        "link",
-        "credit",
-        "licence",
-        "daylight",
-        "themes",
-        "annotations",
-        "topic",
-        "attraction",
-    ]
-    types = {"id": int, "topic_fit": float} | dict.fromkeys(text, str)
-    return categories.placed(db).join(details.astype(types).set_index("id"))
 
 
-def _reviews(db: Database) -> pd.DataFrame:
-    reviews = frame(
-        db,
-        f"""SELECT id, attraction_id, file, link, rating, {", ".join(TEXT)}, sentiment, negative, positive
-        FROM reviews LEFT JOIN readings ON review_id = id""",
-    )
-    types = {"id": int, "rating": float, "negative": float, "positive": float}
-    return reviews.astype(types | dict.fromkeys([*TEXT, "link", "sentiment"], str)).set_index("id")
+def review_details(db: Database) -> pd.DataFrame:
+    """By id, the columns that are too long to keep in a snapshot."""
+    return frame(db, "SELECT id, title, text, link, file FROM reviews").astype({"link": str}).set_index("id")
+
+
+def _topics(db: Database) -> pd.DataFrame:
+    return frame(db, "SELECT * FROM topics").astype({"id": int, "name": str}).set_index("id")
+
+
+def _with_attraction(db: Database, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(attraction=spelled(rows.attraction_id, pd.Series(attractions.names(db), dtype=str)))

@@ -28,7 +28,7 @@ def test_segments_say_what_they_leave_out():
 def test_a_segment_narrows_photos_reviews_and_mentions(view):
     domestic = view.within(Segment(residence=("Domestic",)))
     assert set(domestic.photos.origin) == set(domestic.reviews.origin) == {"DE"}
-    assert set(domestic.mentions.review_id) <= set(domestic.reviews.index)
+    assert set(domestic.opinions.review_id) <= set(domestic.reviews.index)
     assert len(domestic.official) == 50
 
 
@@ -54,7 +54,7 @@ def test_each_count_of_complaints_leads_to_as_many_reviews(view):
 
 
 def test_a_trend_keeps_to_periods_with_enough_reviews(view):
-    table, _ = trend(view.read)
+    table, _ = trend(view)
     assert table.period.nunique() >= 4
     assert table.total.min() >= 15
 

@@ -1,0 +1,75 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tdi_core import Workspace
+from tdi_core.store import flat, packs, schema
+from tdi_core.store.database import connect
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+OF_REVIEWS = set(packs.NAMES) - {"photos"}
+
+
+def stored(workspace):
+    """The names of the packs, each checked against the rows."""
+    with workspace.open() as db:
+        names = {row["name"] for row in db.query("SELECT name FROM packs")}
+        for name in names:
+            assert packs.get(db, name).astype(object).equals(getattr(flat, name)(db).astype(object))
+    return names
+
+
+def test_a_change_drops_only_the_packs_that_it_outdates_until_the_next_build(sample, scenes, tmp_path):
+    with sample.curate("Gullwing Point") as curator:
+        curator.create("Chosen", sample.export("photos").query("attraction == 'Gullwing Point'").hash[:2])
+    sample.rename("Gullwing Point", "The Point")
+    assert stored(sample) == set(packs.NAMES)
+    assert set(sample.export("photos").query("category == 'Chosen'").attraction) == {"The Point"}
+
+    (tmp_path / "more.csv").write_text("text\nThe queue was far too long.\n")
+    sample.import_files(tmp_path / "more.csv", attraction="The Point")
+    assert stored(sample) == {"photos"}
+    assert len(sample.export("reviews")) == 401
+    sample.build()
+    assert stored(sample) == set(packs.NAMES)
+
+    sample.import_files(scenes("Lantern Quarter")[0], attraction="The Point")
+    assert stored(sample) == OF_REVIEWS
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ("UPDATE photos SET origin = 'NZ'", OF_REVIEWS),
+        ("UPDATE placements SET category_id = NULL", OF_REVIEWS),
+        ("DELETE FROM descriptions", OF_REVIEWS),
+        ("UPDATE reviews SET rating = 1", {"photos"}),
+        ("DELETE FROM readings", {"photos"}),
+    ],
+)
+def test_no_pack_goes_stale(sample, change, left):
+    with connect(sample.path) as db:
+        db.execute(change)
+    assert stored(sample) == left
+
+
+def test_nothing_of_a_removed_attraction_stays_in_a_pack(sample):
+    with sample.open() as db:
+        pieces = [arrow[len(arrow) // 2 :][:64] for (arrow,) in db.execute("SELECT arrow FROM packs")]
+    assert any(piece in sample.path.read_bytes() for piece in pieces)
+    sample.remove("Lantern Quarter")
+    assert stored(sample) == set()
+    assert not any(piece in sample.path.read_bytes() for piece in pieces)
+
+
+def test_format_1_is_read_as_it_is_and_upgraded_by_a_change(tmp_path):
+    workspace = Workspace(shutil.copy(FIXTURES / "format_1.db", tmp_path))
+    before = workspace.export("aspects")
+    assert workspace.path.read_bytes() == (FIXTURES / "format_1.db").read_bytes()
+    workspace.configure(home_country="FR")
+    with connect(workspace.path, reading=True) as db:
+        assert schema.version(db) == len(schema.MIGRATIONS)
+        packs.refresh(db)
+    assert stored(workspace) == set(packs.NAMES)
+    assert workspace.export("aspects").equals(before)
