@@ -9,6 +9,7 @@ from pages.widgets.text import plain
 from tdi_core import InputError
 from tdi_core.charts.shares import share_grid
 from tdi_core.insights.recognition import recognition_quality
+from tdi_core.photos import recognition
 from tdi_core.store import models
 
 MOST_UPLOADS = 40
@@ -42,7 +43,7 @@ def answer(upload: UploadedFile) -> dict[str, object]:
 
 def how_reliable() -> None:
     with loading.workspace().open() as db:
-        info = models.info(db, "recognition")
+        info = models.info(db, recognition.NAME)
     box = st.expander("How reliable this is", icon=":material/function:", key="reliable", on_change="rerun")
     if not box.open:
         return

@@ -14,7 +14,8 @@ from tdi_core.progress import Progress
 if TYPE_CHECKING:
     from tdi_core.build import BuildSummary
     from tdi_core.ingest.records import Skipped
-    from tdi_core.photos.finder import Classification, Hit
+    from tdi_core.photos.classifying import Classification
+    from tdi_core.photos.retrieval.index import Hit
     from tdi_core.store.imports import ImportSummary
     from tdi_core.store.status import Status
 

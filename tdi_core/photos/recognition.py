@@ -88,14 +88,14 @@ def fit(inputs: str, vectors: np.ndarray, attraction_ids: np.ndarray, night: np.
 
 
 def recognise(
-    model: Model, vector: np.ndarray, night: bool, similarities: np.ndarray, attraction_ids: np.ndarray
+    model: Model, vector: np.ndarray, night: bool, similarities: Callable[[int], np.ndarray]
 ) -> Verdict:
-    """`similarities` are the photo's to the known photos, which belong to `attraction_ids`."""
+    """`similarities` gives the photo's to the known photos of an attraction."""
     ids, point = model.arrays["ids"], _project(vector[None], model.arrays["projection"])
     scores, margins = (_apply(model.arrays[name], point, np.array([night]))[0] for name in ("layers", "svm"))
     chances = softmax(scores * model.info["sharpness"])
     best = chances.argmax()
-    own = np.sort(similarities[attraction_ids == ids[best]])
+    own = np.sort(similarities(int(ids[best])))
     similarity = own[-_neighbours(len(own)) :].mean() if len(own) else 0
     room = min(similarity + _penalty(margins[best]) - model.info["threshold"], similarity - UNRELATED)
     confidence = float(chances[best] * expit(room / SOFTNESS + 1))

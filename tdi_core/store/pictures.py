@@ -1,6 +1,6 @@
 """Previews, and the vectors computed from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -40,3 +40,11 @@ def vectors(db: Database, model: str, hashes: Sequence[str], dtype: type = np.fl
     if found != len(hashes):
         raise LookupError(f"{len(hashes) - found} of {len(hashes)} photos have no vector from {model}")
     return matrix
+
+
+def every_vector(db: Database, model: str) -> Iterator[tuple[Sequence[str], np.ndarray]]:
+    """Hashes and their vectors, batch by batch in the order of the file."""
+    cursor = db.execute("SELECT hash, vector FROM vectors WHERE model = ?", [model])
+    while batch := cursor.fetchmany(500):
+        hashes, blobs = zip(*batch, strict=True)
+        yield hashes, np.frombuffer(b"".join(blobs), HALF).reshape(len(hashes), -1)

@@ -71,9 +71,7 @@ def test_confidence_is_calibrated():
     labels = np.tile([0, 1, 2], 400)
     vectors = unit(np.eye(10)[labels] * 1.5 + random.normal(size=(1200, 10)))
     model = recognition.fit("", vectors[:600], labels[:600], np.zeros(600, bool))
-    chances = [
-        recognition.recognise(model, v, False, vectors[:600] @ v, labels[:600]).chances for v in vectors[600:]
-    ]
+    chances = [recognition.recognise(model, v, False, lambda _: np.ones(1)).chances for v in vectors[600:]]
     right = [max(each, key=each.get) == label for each, label in zip(chances, labels[600:], strict=True)]
     assert np.mean([max(each.values()) for each in chances]) == pytest.approx(np.mean(right), abs=0.04)
 

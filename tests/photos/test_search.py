@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import io
 import zipfile
 
@@ -6,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tdi_core import InputError
+from tdi_core import InputError, WorkspaceError
 from tdi_core.export import to_zip
 from tdi_core.photos.retrieval.network import AttentionHead
-from tdi_core.store import models, snapshot
+from tdi_core.store import models, pictures, snapshot
 from tdi_core.store.database import connect
 from tdi_core.vectors import unit
 
@@ -69,3 +70,19 @@ def test_an_adopted_head_serves_queries_until_the_encoder_changes(sample, scenes
             models.put(db, "retrieval", models.Model(made_for, arrays=arrays))
         assert (sample.finder().search(photo=query)[0].score < plain[0].score) == used
     assert Image.open(io.BytesIO(sample.finder().attention(query))).size == Image.open(query).size
+
+
+def test_a_finder_reads_each_vector_once_and_says_when_photos_are_gone(sample, scenes, monkeypatch):
+    query = scenes("Gullwing Point")[0]
+    first = sample.finder()
+    hits = first.search(photo=query)
+    sample.rename("Gullwing Point", "The Point")
+    with monkeypatch.context() as patch:
+        patch.delattr(pictures, "every_vector")
+        again = sample.finder().search(photo=query)
+    assert again == [dataclasses.replace(hit, attraction="The Point") for hit in hits]
+    sample.remove("The Point")
+    with pytest.raises(WorkspaceError, match="new finder"):
+        first.search(photo=query)
+    sample.build()
+    assert not {hit.hash for hit in hits} & {hit.hash for hit in sample.finder().search(photo=query)}

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image
 
-from tdi_core.vectors import nearest
-
 HEAD = "retrieval"  # the stored model, if `tdi train retrieval` adopted one
 DIM = 110  # the grey level that even the brightest hundredth stays under; night photos have lights
 CLEARLY_KNOWN = 0.8  # a photo this near to known ones is not tried any other way up
@@ -15,17 +13,25 @@ TURNS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_270, Image.Transpose.
 
 
 def restore(
-    photo: Image.Image, encode: Callable[[Sequence[Image.Image]], np.ndarray], known: np.ndarray
-) -> tuple[Image.Image, np.ndarray]:
-    """The photo brightened and turned as it best matches the known vectors, and its own vector."""
+    photo: Image.Image,
+    encode: Callable[[Sequence[Image.Image]], np.ndarray],
+    compare: Callable[[np.ndarray], np.ndarray],
+) -> tuple[Image.Image, np.ndarray, np.ndarray]:
+    """The photo brightened and turned as it best matches the known ones, its vector and its cosines.
+
+    `compare` gives the known photos' cosines with some vectors, a column for each.
+    """
     candidates = [brighten(photo)]
     vectors = encode(candidates)
-    if nearest(vectors, known)[1].max() < CLEARLY_KNOWN:
+    cosines = compare(vectors).T
+    if cosines.max() < CLEARLY_KNOWN:
         candidates += [candidates[0].transpose(turn) for turn in TURNS]
         vectors = np.vstack([vectors, encode(candidates[1:])])
-    match = nearest(vectors, known, 3)[1].mean(1)
+        cosines = np.vstack([cosines, compare(vectors[1:]).T])
+    match = np.sort(cosines)[:, -3:].mean(1)
     match[0] += UPRIGHT_BONUS
-    return candidates[match.argmax()], vectors[match.argmax()]
+    best = match.argmax()
+    return candidates[best], vectors[best], cosines[best]
 
 
 def brighten(photo: Image.Image) -> Image.Image:
