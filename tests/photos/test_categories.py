@@ -53,6 +53,28 @@ def test_the_head_pulls_held_back_members_together():
     assert after[same].mean() - after[~same].mean() > before[same].mean() - before[~same].mean() + 0.02
 
 
+def test_the_gradient_is_the_one_that_torch_derives():
+    import torch
+
+    vectors, labels = blobs(4, 12, 2.5)
+    random = np.random.default_rng(0)
+    head = {"down": random.normal(size=(64, 32)), "up": random.normal(0, 0.01, (32, 64))}
+    x, weights = (
+        torch.tensor(vectors).double(),
+        {k: torch.tensor(v, requires_grad=True) for k, v in head.items()},
+    )
+    points = torch.nn.functional.normalize(x + torch.tanh(x @ weights["down"]) @ weights["up"])
+    losses = []
+    for anchor, positive in np.argwhere((labels[:, None] == labels) & ~np.eye(48, dtype=bool)):
+        distance = (points - points[anchor]).norm(dim=1)
+        farther = distance[torch.tensor(labels != labels[anchor]) & (distance >= distance[positive])]
+        losses.append(torch.relu(distance[positive] - farther.min() + siamese.MARGIN) if len(farther) else 0)
+    (sum(losses) / len(losses)).backward()
+    for name, slope in siamese.gradient(vectors, labels, head).items():
+        assert slope == pytest.approx(weights[name].grad.numpy(), abs=1e-6)
+        assert np.abs(slope).max() > 1e-4
+
+
 def test_the_threshold_is_the_point_farthest_from_the_diagonal():
     roc = farthest_from_diagonal(
         np.array([0.1, 0.2, 0.3, 0.9]), np.ones(4, bool), np.array([0.5, 0.6, 0.7, 1.0])
