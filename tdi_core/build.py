@@ -1,21 +1,31 @@
 """Run the stages that are out of date, then publish all their results in one transaction."""
 
-from collections.abc import Callable, Iterable
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from sqlite_utils import Database
 
 from tdi_core import settings
 from tdi_core.insights.photos import needs_rediscovery
+from tdi_core.parallel import in_parallel
 from tdi_core.photos import categories as photo_categories
-from tdi_core.photos import daylight, describing, recognition
-from tdi_core.photos.encoding import appearance_vectors, network_vectors
-from tdi_core.photos.naming import Namer
+from tdi_core.photos import daylight, describing, encoding, naming, recognition
 from tdi_core.progress import Progress
-from tdi_core.store import attractions, categories, descriptions, models, packs
+from tdi_core.store import attractions, categories, descriptions, models, packs, pictures
 from tdi_core.store.database import writing
 from tdi_core.text import reading
 
+CATEGORIES, TOPICS, RECOGNITION = "photo categories", "themes and topics", "recognition"
+STEPS = {
+    CATEGORIES: "Finding photo categories",
+    TOPICS: "Finding themes and topics",
+    RECOGNITION: "Learning to recognise attractions",
+}
 Publish = Callable[[Database], None]
 
 
@@ -28,100 +38,136 @@ class BuildSummary:
 
 def build(db: Database, complete: bool, rediscover: Iterable[str], progress: Progress) -> BuildSummary:
     """Vectors and review readings are saved as they come, so an interrupted build loses only quick work."""
-    job = _Build(db, {attractions.find(db, name) for name in rediscover}, progress)
-    if complete:
-        job.encode_photos()
-    stages = {"photo categories": job.categories}
-    if complete:
-        stages |= {
-            "themes and topics": job.descriptions,
-            "recognition": job.recognition,
-            "reviews": job.reviews,
-        }
-    results = {name: stage() for name, stage in stages.items()}
-    job.summary.done = [name for name, steps in results.items() if steps]
-    if job.summary.done:
+    chosen, afresh = settings.read(db), {attractions.find(db, name) for name in rediscover}
+    results = _PhotoStages(db, chosen, afresh, progress).run(complete)
+    if complete and (reviews := reading.read_unread(db, chosen, progress)):
+        results["reviews"] = [reviews]
+    summary = BuildSummary([name for name, steps in results.items() if steps])
+    if summary.done:
         with writing(db):
-            for publish in (step for steps in results.values() for step in steps):
+            for publish in chain(*results.values()):
                 publish(db)
         names = attractions.names(db)
         by_attraction = categories.placed(db).groupby("attraction_id")
-        job.summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
+        summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
     packs.refresh(db)
-    return job.summary
+    if complete:
+        summary.note = descriptions.fallback_note(models.info(db, descriptions.NAME))
+    return summary
 
 
-class _Build:
-    def __init__(self, db: Database, rediscover: set[int], progress: Progress) -> None:
-        self.db, self.rediscover, self.progress = db, rediscover, progress
-        self.summary = BuildSummary()
-        self.settings = settings.read(db)
-        self.photos = categories.placed(db)  # photos imported from now on wait for the next build
-        self.looks = network_vectors(db, self.settings.photo, "Looking at photos", progress)
-        self.meanings = network_vectors(db, self.settings.annotation, "Describing photos", progress)
-        self.appearances = appearance_vectors(db, progress)
+@dataclass(frozen=True)
+class _Job:
+    """Work that has all its data, so that it needs no database and can run in any thread."""
 
-    def encode_photos(self) -> None:
-        for vectors in (self.appearances, self.looks, self.meanings):
-            vectors.complete(self.photos.hash)
+    stage: str
+    total: int  # the jobs in its stage
+    work: Callable[[], Any]
 
-    def categories(self) -> list[Publish]:
-        encoder = self.looks.identity
-        stale = [
-            photos
-            for attraction_id, photos in self.photos.groupby("attraction_id")
-            if attraction_id in self.rediscover
+    def __call__(self) -> tuple[str, int, Any]:
+        return self.stage, self.total, self.work()
+
+
+class _PhotoStages:
+    def __init__(self, db: Database, chosen: settings.Settings, afresh: set[int], progress: Progress) -> None:
+        self.db, self.settings, self.afresh, self.progress = db, chosen, afresh, progress
+        self.photos = pictures.listing(db)  # photos imported from now on wait for the next build
+        self.looks = encoding.network_vectors(db, chosen.photo, progress=progress)
+        self.meanings = encoding.network_vectors(db, chosen.annotation, "Naming categories", progress)
+        self.appearances = encoding.appearance_vectors(db, progress)
+        self.identities = [self.looks.identity, self.meanings.identity]
+
+    def run(self, complete: bool) -> dict[str, list[Publish]]:
+        inputs = models.digest(self.identities, self.photos.index.tolist())
+        has_photos = complete and not self.photos.empty
+        relearn = has_photos and not models.is_current(self.db, recognition.NAME, inputs)
+        stale = self._stale_attractions()
+        # Recognition is made from every kind of vector, so while it is current none is missing.
+        kinds = [self.appearances, self.looks, *[self.meanings] * relearn]
+        wanted = self.photos if relearn else self.photos[self.photos.attraction_id.isin(stale)]
+        encoding.complete(self.db, kinds, wanted.hash.tolist(), self.progress)
+
+        jobs = chain(
+            self._recognition(inputs) if relearn else [],
+            self._categories(stale),
+            self._descriptions() if has_photos else [],
+        )
+        results = defaultdict(list)
+        for stage, total, result in in_parallel(operator.call, self._announced(jobs)):
+            results[stage].append(result)
+            self.progress(STEPS[stage], len(results[stage]), total)
+        return {
+            CATEGORIES: self._named(results[CATEGORIES]),
+            TOPICS: [update.publish for update in results[TOPICS]],
+            RECOGNITION: [partial(models.put, name=recognition.NAME, model=m) for m in results[RECOGNITION]],
+        }
+
+    def _announced(self, jobs: Iterable[_Job]) -> Iterator[_Job]:
+        begun = set()
+        for job in jobs:
+            if job.stage not in begun:
+                begun.add(job.stage)
+                self.progress(STEPS[job.stage], 0, job.total)
+            yield job
+
+    def _stale_attractions(self) -> list[int]:
+        return [
+            key
+            for key, photos in self.photos.groupby("attraction_id")
+            if key in self.afresh
             or not models.is_current(
-                self.db, categories.model_name(attraction_id), photo_categories.inputs(photos, encoder)
+                self.db, categories.model_name(key), photo_categories.inputs(photos, self.looks.identity)
             )
         ]
-        for vectors in (self.appearances, self.looks):
-            vectors.complete(key for photos in stale for key in photos.hash)
-        namer = Namer(self.settings, self.meanings, self.progress)
-        updates = []
-        for done, photos in enumerate(stale):
-            self.progress("Finding photo categories", done, len(stale))
-            vectors_of = (self.looks.of(photos.hash), self.appearances.of(photos.hash))
-            afresh = photos.attraction_id.iloc[0] in self.rediscover
-            updates.append(
-                photo_categories.update(self.db, photos, encoder, *vectors_of, namer, rediscover=afresh)
+
+    def _categories(self, stale: list[int]) -> Iterator[_Job]:
+        for key in stale:
+            photos = categories.placed(self.db, key)
+            photos = photos[photos.index <= self.photos.index.max()]
+            work = partial(
+                photo_categories.update,
+                photos,
+                categories.table(self.db, key),
+                models.get(self.db, categories.model_name(key)),
+                self.looks.identity,
+                self.looks.of(photos.hash),
+                self.appearances.of(photos.hash),
+                rediscover=key in self.afresh,
             )
-            self.progress("Finding photo categories", done + 1, len(stale))
-        return [update.publish for update in updates]
+            yield _Job(CATEGORIES, len(stale), work)
 
-    def descriptions(self) -> list[Publish]:
-        if self.photos.empty:
-            return []
-        update = describing.update(
-            self.db,
-            sorted(set(self.photos.hash)),
-            self.settings,
-            self.meanings,
-            self.appearances,
-            self.progress,
-        )
-        self.summary.note = descriptions.fallback_note(
-            update.model.info if update else models.info(self.db, descriptions.NAME)
-        )
-        return [update.publish] if update else []
+    def _named(self, updates: list[photo_categories.CategoryUpdate]) -> list[Publish]:
+        name = naming.Namer(self.settings, self.meanings, self.progress)
+        self.meanings.complete(key for update in updates for key in naming.examples(update.unnamed))
+        return [partial(update.publish, names=name(update.unnamed, update.taken)) for update in updates]
 
-    def recognition(self) -> list[Publish]:
-        identities = [self.looks.identity, self.meanings.identity]
-        inputs = models.digest(identities, self.photos.index.tolist())
-        if self.photos.empty or models.is_current(self.db, recognition.NAME, inputs):
-            return []
-        self.progress("Learning to recognise attractions", 0, 1)
+    def _descriptions(self) -> Iterator[_Job]:
+        hashes = list(dict.fromkeys(self.photos.hash.tolist()))
+        work = describing.prepare(
+            self.db, hashes, self.settings, self.meanings, self.appearances, self.progress
+        )
+        if work:
+            yield _Job(TOPICS, 1, work)
+
+    def _recognition(self, inputs: str) -> Iterator[_Job]:
         photos = recognition.training_photos(self.photos)
         meanings = self.meanings.of(photos.hash)
         night = daylight.is_night(self.appearances.of(photos.hash), meanings, self.settings.caption)
         vectors = recognition.fuse(self.looks.of(photos.hash), meanings)
-        model = recognition.fit(inputs, vectors, photos.attraction_id.to_numpy(), night)
+        tested = recognition.standing_test(
+            models.get(self.db, recognition.NAME), self.identities, self.photos
+        )
         # Queries go on using these encoders and photos until a later build is published.
         encoders = {name: getattr(self.settings, name) for name in ("photo_encoder", "annotation_encoder")}
-        model.info.update(encoders=encoders, identities=identities, last_photo=int(self.photos.index.max()))
-        self.progress("Learning to recognise attractions", 1, 1)
-        return [lambda db: models.put(db, recognition.NAME, model)]
+        info = {
+            "encoders": encoders,
+            "identities": self.identities,
+            "last_photo": int(self.photos.index.max()),
+        }
 
-    def reviews(self) -> list[Publish]:
-        publish = reading.read_unread(self.db, self.settings, self.progress)
-        return [publish] if publish else []
+        def work() -> models.Model:
+            model = recognition.fit(inputs, vectors, photos.attraction_id.to_numpy(), night, tested)
+            model.info.update(info if tested else info | recognition.sizes(self.photos))
+            return model
+
+        yield _Job(RECOGNITION, 1, work)

@@ -3,9 +3,7 @@
 import contextlib
 import dataclasses
 import os
-from collections import deque
 from collections.abc import Container, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +18,10 @@ from tdi_core.ingest.records import Photo, PhotoDetails, Record, Review, Skipped
 from tdi_core.ingest.reviews import read_reviews
 from tdi_core.ingest.tables import SUFFIXES, Table, read_tables
 from tdi_core.ingest.values import Values
+from tdi_core.parallel import CORES, in_parallel
 from tdi_core.progress import Progress, silent
 
-THREADS = min(4, os.cpu_count() or 1)
+THREADS = min(4, CORES)  # each may hold a very large photo
 ROWS_A_REPORT = 1000
 VIDEOS = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")
 
@@ -138,20 +137,16 @@ def _read_photos(
     known: Container[str],
 ) -> Iterator[Photo | Skipped]:
     """Only decoding runs on the pool, so neither a zip nor `known` is shared between threads."""
-    pending: deque[Future[Photo | Skipped]] = deque()
-    with ThreadPoolExecutor(THREADS) as pool:
-        for entry in entries:
-            try:
-                data = _photo_bytes(entry)
-            except InputError as error:
-                pending.append(pool.submit(Skipped, entry.file, str(error)))
-            else:
-                photo = Photo(content_hash(data), attraction or entry.place, entry.file, source, None)
-                photo = dataclasses.replace(photo, **stated.get(entry, {}))
-                pending.append(pool.submit(_with_image, photo, None if photo.hash in known else data))
-            if len(pending) > 2 * THREADS:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+
+    def load(entry: Entry) -> tuple[Photo | Skipped, bytes | None]:
+        try:
+            data = _photo_bytes(entry)
+        except InputError as error:
+            return Skipped(entry.file, str(error)), None
+        photo = Photo(content_hash(data), attraction or entry.place, entry.file, source, None)
+        return dataclasses.replace(photo, **stated.get(entry, {})), None if photo.hash in known else data
+
+    return in_parallel(lambda loaded: _with_image(*loaded), map(load, entries), THREADS)
 
 
 def _photo_bytes(entry: Entry) -> bytes:
@@ -163,8 +158,10 @@ def _photo_bytes(entry: Entry) -> bytes:
     return entry.read(limits.PHOTO_BYTES)
 
 
-def _with_image(photo: Photo, data: bytes | None) -> Photo | Skipped:
+def _with_image(photo: Photo | Skipped, data: bytes | None) -> Photo | Skipped:
     try:
-        return photo if data is None else dataclasses.replace(photo, image=decode(data))
+        if isinstance(photo, Skipped) or data is None:
+            return photo
+        return dataclasses.replace(photo, image=decode(data))
     except InputError as error:
         return Skipped(photo.file, str(error))

@@ -14,6 +14,7 @@ SIDE = 24
 # Root mean square differences in grey levels (0 to 255) between two sketches.
 COPY = 4.0
 COARSE_COPY = 2.5
+PAIRS = 5000  # compared at once
 
 
 def appearance(photos: Sequence[Image.Image]) -> np.ndarray:
@@ -39,10 +40,14 @@ def copy_groups(appearances: np.ndarray) -> np.ndarray:
     first, slot = np.nonzero(near < len(coarse))
     second = near[first, slot]
     first, second = first[first != second], second[first != second]
-    difference = np.sqrt(((sketches[first] - sketches[second]) ** 2).mean(1))
-    # Two different photos of fog or of the night sky differ little, but they also have little contrast.
-    same = difference <= np.minimum(COPY, 0.12 * sketches[first].std(1) + 0.3)
+    parts = np.array_split(np.column_stack([first, second]), 1 + len(first) // PAIRS)
+    same = np.concatenate([_are_copies(sketches[pairs[:, 0]], sketches[pairs[:, 1]]) for pairs in parts])
     return linked(first[same], second[same], len(sketches))
+
+
+def _are_copies(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    # Two different photos of fog or of the night sky differ little, but they also have little contrast.
+    return np.sqrt(((first - second) ** 2).mean(1)) <= np.minimum(COPY, 0.12 * first.std(1) + 0.3)
 
 
 def linked(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Bring one attraction's categories up to date."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,18 +17,18 @@ from tdi_core.store.models import Model
 from tdi_core.vectors import nearest, one_thread
 
 SAMPLE = 2000  # a larger attraction's categories are found on this many photos, and the rest join them
-Namer = Callable[[dict[int, list[str]], set[str]], dict[int, str]]  # hashes by category, names taken
 
 
 @dataclass(frozen=True)
 class CategoryUpdate:
     attraction_id: int
     placements: pd.DataFrame  # a negative category id stands for a new category
-    names: dict[int, str]
+    unnamed: dict[int, list[str]]  # the hashes of the categories that need a name, the best examples first
+    taken: set[str]  # the names of those that do not
     model: Model
 
-    def publish(self, db: Database) -> None:
-        categories.put(db, self.attraction_id, self.placements, self.names)
+    def publish(self, db: Database, names: dict[int, str]) -> None:
+        categories.put(db, self.attraction_id, self.placements, names)
         models.put(db, categories.model_name(self.attraction_id), self.model, self.attraction_id)
 
 
@@ -39,22 +38,20 @@ def inputs(photos: pd.DataFrame, encoder: str) -> str:
 
 @one_thread()
 def update(
-    db: Database,
     photos: pd.DataFrame,
+    existing: pd.DataFrame,
+    before: Model | None,
     encoder: str,
     vectors: np.ndarray,
     appearances: np.ndarray,
-    name: Namer,
     *,
     rediscover: bool = False,
 ) -> CategoryUpdate:
-    """`photos` come from `store.categories.placed`. New ones join what exists unless asked otherwise."""
+    """From `store.categories.placed` and `table`. New photos join what exists unless asked otherwise."""
     attraction_id, digest = int(photos.attraction_id.iloc[0]), inputs(photos, encoder)
-    before = models.get(db, categories.model_name(attraction_id))
     photos = photos.assign(copy_of=_originals(photos, appearances), category_id=photos.computed)
     vectors, rows = vectors[photos.copy_of.isna()], photos[photos.copy_of.isna()].copy()
-    known = categories.table(db).query("attraction_id == @attraction_id and curated")
-    names: dict[int, str] = {}
+    known = existing[existing.curated]
 
     too_few_before = before is not None and before.info["discovered_on"] < clusters.FEWEST_PHOTOS
     if rediscover or too_few_before or not rows.filed_under.notna().any():
@@ -69,17 +66,15 @@ def update(
         labeller = stored_labeller(before) if before and same_encoder else _refit(rows, vectors)
     _join(rows, vectors, labeller)
     _rank(rows, vectors)
-    if free.any():
-        fresh = rows[free & ~rows.category_id.isin(known.index)].sort_values("rank", kind="stable")
-        names = name(
-            {key: group.hash.tolist() for key, group in fresh.groupby("category_id", sort=False)},
-            set(known.name),
-        )
+    fresh = rows[free & ~rows.category_id.isin(known.index)].sort_values("rank", kind="stable")
+    unnamed = {key: group.hash.tolist() for key, group in fresh.groupby("category_id", sort=False)}
 
     placements = rows.loc[photos.copy_of.fillna(photos.index.to_series())].set_axis(photos.index)
     info = {"encoder": encoder, "discovered_on": discovered_on, "threshold": labeller.threshold}
     model = Model(digest, info | {"validation": labeller.validation}, labeller.head)
-    return CategoryUpdate(attraction_id, placements.assign(copy_of=photos.copy_of), names, model)
+    return CategoryUpdate(
+        attraction_id, placements.assign(copy_of=photos.copy_of), unnamed, set(known.name), model
+    )
 
 
 def stored_labeller(model: Model) -> Labeller:

@@ -27,7 +27,7 @@ def features(appearances: np.ndarray) -> np.ndarray:
 
 
 def is_dark(appearances: np.ndarray) -> np.ndarray:
-    weights = np.loadtxt(WEIGHTS)
+    weights = _weights()
     return features(appearances) @ weights[:-1] + weights[-1] > 0
 
 
@@ -39,6 +39,11 @@ def is_night(appearances: np.ndarray, meanings: np.ndarray, caption: ModelSpec) 
 def looks_like(phrase: str, meanings: np.ndarray, caption: ModelSpec) -> np.ndarray:
     scores, column = meanings @ _settings(caption).T, PHRASES.index(phrase)
     return scores[:, column] >= np.delete(scores, column, axis=1).max(1) + CLEARLY
+
+
+@cache
+def _weights() -> np.ndarray:
+    return np.loadtxt(WEIGHTS)
 
 
 @cache

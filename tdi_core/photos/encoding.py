@@ -1,15 +1,15 @@
 """A workspace's photos as vectors: computed once, committed batch by batch."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal
+from functools import partial
 
 import numpy as np
-from PIL import Image
 from sqlite_utils import Database
 
 from tdi_core import parallel
+from tdi_core.encoders import runtime
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.photos import appearance
@@ -17,7 +17,15 @@ from tdi_core.progress import Progress, silent
 from tdi_core.store import pictures
 
 BATCH = 16
-Encode = Callable[[Sequence[Image.Image]], np.ndarray]
+STEP = "Looking at photos"
+
+
+@dataclass(frozen=True)
+class Batch:
+    hashes: list[str]
+    networks: dict[str, ModelSpec]  # those whose vectors are wanted, by identity
+    previews: list[bytes]  # empty if no network is
+    thumbnails: list[bytes]  # empty if appearances are not wanted
 
 
 @dataclass(frozen=True)
@@ -26,42 +34,72 @@ class Vectors:
 
     db: Database
     identity: str
-    step: str
-    load: Callable[[], Encode]
+    network: ModelSpec | None  # appearances need none
+    step: str = STEP
     progress: Progress = silent
-    size: Literal["thumbnail", "preview"] = "preview"
 
     def of(self, hashes: Iterable[str]) -> np.ndarray:
         hashes = list(hashes)
-        self.complete(hashes, announce=False)
+        self.complete(hashes)
         return pictures.vectors(self.db, self.identity, hashes)
 
-    def complete(self, hashes: Iterable[str], *, announce: bool = True) -> None:
-        missing = pictures.without_vector(self.db, self.identity, hashes)
-        if not missing:
-            return
-        encode, progress = self.load(), self.progress if announce else silent
-        size = min(BATCH, -(-len(missing) // parallel.CORES))
-        batches = (
-            pictures.jpegs(self.db, missing[at : at + size], self.size) for at in range(0, len(missing), size)
-        )
-
-        def work(jpegs: dict[str, bytes]) -> tuple[list[str], np.ndarray]:
-            return list(jpegs), encode([open_jpeg(jpeg) for jpeg in jpegs.values()])
-
-        done = 0
-        progress(self.step, done, len(missing))
-        for encoded, vectors in parallel.in_parallel(work, batches):
-            pictures.put_vectors(self.db, self.identity, encoded, vectors)
-            done += len(encoded)
-            progress(self.step, done, len(missing))
+    def complete(self, hashes: Iterable[str]) -> None:
+        complete(self.db, [self], hashes, self.progress, self.step)
 
 
-def network_vectors(db: Database, spec: ModelSpec, step: str = "", progress: Progress = silent) -> Vectors:
-    return Vectors(db, spec.identity, step, cache(lambda: PhotoEncoder(spec, progress).encode), progress)
+def network_vectors(db: Database, spec: ModelSpec, step: str = STEP, progress: Progress = silent) -> Vectors:
+    return Vectors(db, spec.identity, spec, step, progress)
 
 
 def appearance_vectors(db: Database, progress: Progress = silent) -> Vectors:
-    return Vectors(
-        db, appearance.IDENTITY, "Measuring colours", lambda: appearance.appearance, progress, "thumbnail"
-    )
+    return Vectors(db, appearance.IDENTITY, None, STEP, progress)
+
+
+def complete(
+    db: Database, kinds: Sequence[Vectors], hashes: Iterable[str], progress: Progress, step: str = STEP
+) -> None:
+    """Compute what is missing of several kinds of vector, decoding each photo once for all of them."""
+    hashes = list(hashes)
+    missing: dict[str, dict[str, ModelSpec | None]] = defaultdict(dict)
+    for kind in kinds:
+        for key in pictures.without_vector(db, kind.identity, hashes):
+            missing[key][kind.identity] = kind.network
+    if not missing:
+        return
+    for spec in dict.fromkeys(spec for wanted in missing.values() for spec in wanted.values() if spec):
+        runtime.prepare(spec, progress)
+    done = 0
+    progress(step, done, len(missing))
+    for encoded, vectors in parallel.in_parallel(encode, _batches(db, missing)):
+        pictures.put_vectors(db, encoded, vectors)
+        done += len(encoded)
+        progress(step, done, len(missing))
+
+
+def encode(batch: Batch) -> tuple[list[str], dict[str, np.ndarray]]:
+    """The batch's hashes, and their vectors by model."""
+    photos = [open_jpeg(jpeg) for jpeg in batch.previews]
+    vectors = {
+        identity: parallel.kept(identity, partial(PhotoEncoder, spec)).encode(photos)
+        for identity, spec in batch.networks.items()
+    }
+    if batch.thumbnails:
+        vectors[appearance.IDENTITY] = appearance.appearance([open_jpeg(jpeg) for jpeg in batch.thumbnails])
+    return batch.hashes, vectors
+
+
+def _batches(db: Database, missing: Mapping[str, Mapping[str, ModelSpec | None]]) -> Iterator[Batch]:
+    """Of photos that lack the same vectors. The last ones shrink, so that the cores finish together."""
+    alike = defaultdict(list)
+    for key, wanted in missing.items():
+        alike[tuple(wanted.items())].append(key)
+    for wanted_items, hashes in alike.items():
+        networks, done = {identity: spec for identity, spec in wanted_items if spec}, 0
+        while done < len(hashes):
+            size = min(BATCH, 1 + (len(hashes) - done) // (2 * parallel.CORES))
+            keys, done = hashes[done : done + size], done + size
+            previews = pictures.jpegs(db, keys if networks else [], "preview")
+            thumbnails = pictures.jpegs(db, keys if len(networks) < len(wanted_items) else [], "thumbnail")
+            yield Batch(
+                keys, networks, *([jpegs[key] for key in keys if jpegs] for jpegs in (previews, thumbnails))
+            )

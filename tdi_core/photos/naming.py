@@ -34,6 +34,11 @@ TELLING_SUBJECT = 0.01
 NUMBER_COST = 0.025  # a numbered name is the last resort, but it beats a wrong one
 
 
+def examples(members: dict[int, list[str]]) -> list[str]:
+    """The photos that naming will look at."""
+    return [key for hashes in members.values() for key in hashes[:EXAMPLES]]
+
+
 @dataclass(frozen=True)
 class Namer:
     settings: Settings
@@ -44,9 +49,6 @@ class Namer:
         """All names at once, from each category's hashes, the best examples first."""
         if not members:
             return {}
-        self.meanings.complete(
-            (key for hashes in members.values() for key in hashes[:EXAMPLES]), announce=False
-        )
         means = np.array([self.meanings.of(hashes[:EXAMPLES]).mean(0) for hashes in members.values()])
         vocabulary, endings = self._words
         options = _options(

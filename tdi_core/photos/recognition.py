@@ -4,14 +4,17 @@ The constants were chosen on the `china` and `qutub` sets.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import eigh
 from scipy.special import expit, log_softmax, softmax
 
 from tdi_core.photos.validation import folds, near_duplicates
+from tdi_core.store import models
 from tdi_core.store.models import Model
 from tdi_core.vectors import nearest, one_thread
 
@@ -19,6 +22,7 @@ NAME = "recognition"
 MEANING_WEIGHT = 1.5
 DIMENSIONS = 256
 FOLDS = 5
+ENOUGH_TESTED = 2000  # photos, which give an accuracy to within a point or two
 SVM, SOFTMAX, ROUTED = METHODS = ("one SVM", "softmax", "an SVM each for day and night")
 MOST_PHOTOS = 6000  # more train no better, only longer
 # Familiarity is the similarity to the attraction's nearest photos, less a penalty for a narrow SVM margin.
@@ -51,30 +55,58 @@ def training_photos(photos: pd.DataFrame) -> pd.DataFrame:
     return photos[turn <= turn.sort_values().iloc[:MOST_PHOTOS].max()]
 
 
+def sizes(photos: pd.DataFrame) -> dict[str, Any]:
+    """For a model's info: how large the workspace was at its cross-validation."""
+    counts = photos.attraction_id.value_counts(sort=False)
+    return {models.FITTED_ON: len(photos), "sizes": sorted(counts.to_dict().items())}
+
+
+def standing_test(before: Model | None, identities: list[str], photos: pd.DataFrame) -> dict[str, Any] | None:
+    """The last cross-validation, unless the encoders have changed or an attraction is new or has doubled."""
+    if not before or before.info["identities"] != identities or not models.still_fits(before, len(photos)):
+        return None
+    then = dict(before.info["sizes"])
+    return before.info if all(count < 2 * then.get(key, 0) for key, count in sizes(photos)["sizes"]) else None
+
+
 @one_thread()
-def fit(inputs: str, vectors: np.ndarray, attraction_ids: np.ndarray, night: np.ndarray) -> Model:
-    """Cross-validate the recognition paper's three classifiers, and keep the best."""
+def fit(
+    inputs: str,
+    vectors: np.ndarray,
+    attraction_ids: np.ndarray,
+    night: np.ndarray,
+    tested: dict[str, Any] | None = None,
+) -> Model:
+    """Train the best of the paper's three classifiers, by cross-validation or as `tested` before."""
     labels, ids = pd.factorize(attraction_ids)  # numbered by content, whatever the order of import
     projection = _principal_axes(vectors)
     points = _project(vectors, projection)
+    info = dict(tested or _cross_validate(vectors, points, labels, night, ids))
+    trained = _train(points, labels, night, len(ids), [info["method"]])
+    arrays = {"ids": ids, "projection": projection, "layers": trained[info["method"]], "svm": trained[SVM]}
+    return Model(inputs, info, arrays)
+
+
+def _cross_validate(
+    vectors: np.ndarray, points: np.ndarray, labels: np.ndarray, night: np.ndarray, ids: np.ndarray
+) -> dict[str, Any]:
     fold = folds(near_duplicates(vectors), labels, FOLDS)
     scores = {method: np.zeros((len(labels), len(ids))) for method in METHODS}
     familiarity, tested = np.zeros(len(labels)), np.zeros(len(labels), bool)
     for number in range(FOLDS):
         train = fold != number
         test = ~train & np.isin(labels, labels[train])
-        if test.any():
-            for method, layers in _train_all(points[train], labels[train], night[train], len(ids)).items():
+        if test.any() and tested.sum() < ENOUGH_TESTED:
+            for method, layers in _train(points[train], labels[train], night[train], len(ids)).items():
                 scores[method][test] = _apply(layers, points[test], night[test])
             familiarity[test] = _familiarity(vectors[test], scores[SVM][test], vectors[train], labels[train])
             tested |= test
     right = {method: (scores[method][tested].argmax(1) == labels[tested]).sum() for method in METHODS}
     method = max(METHODS, key=lambda name: right[name])
-    trained = _train_all(points, labels, night, len(ids))
     answers = Counter(
         zip(ids[labels[tested]].tolist(), ids[scores[method][tested].argmax(1)].tolist(), strict=True)
     )
-    info = {
+    return {
         "method": method,
         "threshold": min(float(np.quantile(familiarity[tested], TURNED_AWAY)), STRICTEST)
         if tested.any()
@@ -82,9 +114,6 @@ def fit(inputs: str, vectors: np.ndarray, attraction_ids: np.ndarray, night: np.
         "sharpness": _sharpness(scores[method][tested], labels[tested]),
         "confusion": [[*cell, count] for cell, count in answers.items()] if len(ids) > 1 else [],
     }
-    return Model(
-        inputs, info, {"ids": ids, "projection": projection, "layers": trained[method], "svm": trained[SVM]}
-    )
 
 
 def recognise(
@@ -107,9 +136,10 @@ def recognise(
 def _principal_axes(vectors: np.ndarray) -> np.ndarray:
     """An affine map to fewer dimensions, in which the photos have an average length of 1."""
     centre = vectors.mean(0)
-    variances, axes = np.linalg.eigh((vectors - centre).T @ (vectors - centre) / len(vectors))
-    kept = min(DIMENSIONS, len(vectors))
-    axes = axes[:, -kept:] / np.sqrt(max(variances[-kept:].sum(), 1e-6))
+    centred, width = vectors - centre, vectors.shape[1]
+    largest = (max(width - min(DIMENSIONS, len(vectors)), 0), width - 1)
+    variances, axes = eigh(centred.T @ centred / len(vectors), subset_by_index=largest)
+    axes = axes / np.sqrt(max(variances.sum(), 1e-6))
     return np.vstack([axes, -centre @ axes])
 
 
@@ -121,7 +151,10 @@ def _apply(layers: Layers, points: np.ndarray, night: np.ndarray) -> np.ndarray:
     return np.where(night[:, None], _project(points, layers[1]), _project(points, layers[0]))
 
 
-def _train_all(points: np.ndarray, labels: np.ndarray, night: np.ndarray, count: int) -> dict[str, Layers]:
+def _train(
+    points: np.ndarray, labels: np.ndarray, night: np.ndarray, count: int, methods: Collection[str] = METHODS
+) -> dict[str, Layers]:
+    """The one SVM, whose margins familiarity needs, and the other `methods`."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import LinearSVC
 
@@ -138,14 +171,19 @@ def _train_all(points: np.ndarray, labels: np.ndarray, night: np.ndarray, count:
     def svm() -> LinearSVC:
         return LinearSVC(class_weight="balanced", dual=True, tol=0.01, random_state=0)
 
+    def logistic() -> LogisticRegression:
+        return LogisticRegression(C=30, class_weight="balanced", max_iter=300, tol=1e-3)
+
     everything = np.ones(len(labels), bool)
     one = layer(svm, everything)
-    logistic = layer(
-        lambda: LogisticRegression(C=30, class_weight="balanced", max_iter=300, tol=1e-3), everything
-    )
-    # Routing can only be right if every attraction has photos of that time of day.
-    routed = [layer(svm, rows) if set(labels[rows]) == set(labels) else one for rows in (~night, night)]
-    return {SVM: np.stack([one, one]), SOFTMAX: np.stack([logistic, logistic]), ROUTED: np.stack(routed)}
+    trained = {SVM: [one, one]}
+    if SOFTMAX in methods:
+        trained[SOFTMAX] = [layer(logistic, everything)] * 2
+    if ROUTED in methods:  # routing can only be right if every attraction has photos of that time of day
+        trained[ROUTED] = [
+            layer(svm, rows) if set(labels[rows]) == set(labels) else one for rows in (~night, night)
+        ]
+    return {method: np.stack(layers) for method, layers in trained.items()}
 
 
 def _neighbours(photos: int) -> int:

@@ -9,6 +9,10 @@ from typing import Any
 import numpy as np
 from sqlite_utils import Database
 
+FITTED_ON = "fitted_on"  # in a model's info: how many photos the workspace held
+QUICK_TO_FIT = 2000  # photos
+MOST_GROWTH = 0.1
+
 
 @dataclass(frozen=True)
 class Model:
@@ -23,6 +27,11 @@ def digest(*parts: Any) -> str:
 
 def is_current(db: Database, name: str, inputs: str) -> bool:
     return bool(db.execute("SELECT 1 FROM models WHERE name = ? AND inputs = ?", [name, inputs]).fetchall())
+
+
+def still_fits(model: Model, photos: int) -> bool:
+    """Whether a large workspace has grown too little since the model was fitted to be worth a new fit."""
+    return QUICK_TO_FIT < photos <= (1 + MOST_GROWTH) * model.info.get(FITTED_ON, 0)
 
 
 def info(db: Database, name: str) -> dict[str, Any]:

@@ -1,14 +1,22 @@
 """Previews, and the vectors computed from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store.database import as_list, writing
+from tdi_core.store.database import as_list, frame, writing
 
 HALF = "<f2"
+
+
+def listing(db: Database) -> pd.DataFrame:
+    """Every photo by id, in content order: attraction_id, hash and source."""
+    return frame(
+        db, "SELECT id, attraction_id, hash, source FROM photos ORDER BY hash, source, id"
+    ).set_index("id")
 
 
 def jpegs(db: Database, hashes: Iterable[str], size: Literal["thumbnail", "preview"]) -> dict[str, bytes]:
@@ -22,8 +30,12 @@ def without_vector(db: Database, model: str, hashes: Iterable[str]) -> list[str]
     return [row[0] for row in db.execute(sql, [as_list(hashes), model])]
 
 
-def put_vectors(db: Database, model: str, hashes: Sequence[str], vectors: np.ndarray) -> None:
-    rows = [(key, model, vector.astype(HALF).tobytes()) for key, vector in zip(hashes, vectors, strict=True)]
+def put_vectors(db: Database, hashes: Sequence[str], by_model: Mapping[str, np.ndarray]) -> None:
+    rows = [
+        (key, model, vector.tobytes())
+        for model, vectors in by_model.items()
+        for key, vector in zip(hashes, vectors.astype(HALF), strict=True)
+    ]
     with writing(db, visible=False):
         db.conn.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 

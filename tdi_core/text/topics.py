@@ -24,25 +24,18 @@ class Topics:
     labels: np.ndarray
     fit: np.ndarray  # each photo's similarity to its topic's centre
     table: pd.DataFrame  # id, name, words, x, y
+    middle: np.ndarray
+    centres: np.ndarray
 
 
 @one_thread()
 def find_topics(photos: Sequence[Phrases], encoded: Mapping[str, np.ndarray]) -> Topics:
     """`photos` must come in an order that does not depend on file names."""
-
-    def vectors(some: Sequence[Phrases]) -> np.ndarray:
-        return unit(
-            np.array([sum(weight * encoded[text] for text, weight in photo.items()) for photo in some])
-        )
-
-    sample = vectors(photos[:SAMPLE])
+    sample = _vectors(photos[:SAMPLE], encoded)
     middle = sample.mean(0)  # BERT's vectors share a large common part, which hides their differences
     centres = _centres(unit(sample - middle))
-    found = [
-        nearest(unit(vectors(photos[at : at + SAMPLE]) - middle), centres)
-        for at in range(0, len(photos), SAMPLE)
-    ]
-    used, labels = np.unique(np.concatenate([rows[:, 0] for rows, _ in found]), return_inverse=True)
+    nearest_centres, fit = assign(photos, encoded, middle, centres)
+    used, labels = np.unique(nearest_centres, return_inverse=True)
     members = [
         [photos[row] for row in np.flatnonzero(labels == topic)[:SAMPLE]] for topic in range(len(used))
     ]
@@ -55,11 +48,23 @@ def find_topics(photos: Sequence[Phrases], encoded: Mapping[str, np.ndarray]) ->
         "x": x,
         "y": y,
     }
-    return Topics(
-        labels,
-        np.concatenate([fit[:, 0] for _, fit in found]),
-        pd.DataFrame({k: list(v) for k, v in table.items()}),
-    )
+    return Topics(labels, fit, pd.DataFrame({k: list(v) for k, v in table.items()}), middle, centres[used])
+
+
+def assign(
+    photos: Sequence[Phrases], encoded: Mapping[str, np.ndarray], middle: np.ndarray, centres: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each photo's nearest centre, and its similarity to it."""
+    found = [
+        nearest(unit(_vectors(photos[at : at + SAMPLE], encoded) - middle), centres)
+        for at in range(0, len(photos), SAMPLE)
+    ]
+    rows, fit = (np.concatenate(part)[:, 0] for part in zip(*found, strict=True))
+    return rows, fit
+
+
+def _vectors(photos: Sequence[Phrases], encoded: Mapping[str, np.ndarray]) -> np.ndarray:
+    return unit(np.array([sum(weight * encoded[text] for text, weight in photo.items()) for photo in photos]))
 
 
 def _centres(vectors: np.ndarray) -> np.ndarray:
@@ -99,7 +104,7 @@ def _distinctive(
     shares: list[Counter[str]] = []
     for photos in topics:
         shares.append(Counter())
-        for text, weight in sum(map(Counter, photos), Counter()).items():
+        for text, weight in _total(photos).items():
             shares[-1].update(dict.fromkeys(split(text), weight / len(photos)))
     overall = sum(shares, Counter())
     ranked = []
@@ -116,6 +121,13 @@ def _distinctive(
             )
         )
     return ranked
+
+
+def _total(photos: list[Phrases]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for photo in photos:
+        total.update(photo)
+    return total
 
 
 def _without_repeats(terms: list[str]) -> list[str]:
