@@ -11,6 +11,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from tdi_core import settings
+from tdi_core.cluster import Cluster
 from tdi_core.insights.photos import needs_rediscovery
 from tdi_core.parallel import in_parallel
 from tdi_core.photos import categories as photo_categories
@@ -36,11 +37,13 @@ class BuildSummary:
     rediscover: list[str] = field(default_factory=list)  # attractions where many new photos fit nowhere
 
 
-def build(db: Database, complete: bool, rediscover: Iterable[str], progress: Progress) -> BuildSummary:
+def build(
+    db: Database, complete: bool, rediscover: Iterable[str], progress: Progress, cluster: Cluster | None
+) -> BuildSummary:
     """Vectors and review readings are saved as they come, so an interrupted build loses only quick work."""
     chosen, afresh = settings.read(db), {attractions.find(db, name) for name in rediscover}
-    results = _PhotoStages(db, chosen, afresh, progress).run(complete)
-    if complete and (reviews := reading.read_unread(db, chosen, progress)):
+    results = _PhotoStages(db, chosen, afresh, progress, cluster).run(complete)
+    if complete and (reviews := reading.read_unread(db, chosen, progress, cluster)):
         results["reviews"] = [reviews]
     summary = BuildSummary([name for name, steps in results.items() if steps])
     if summary.done:
@@ -69,11 +72,19 @@ class _Job:
 
 
 class _PhotoStages:
-    def __init__(self, db: Database, chosen: settings.Settings, afresh: set[int], progress: Progress) -> None:
+    def __init__(
+        self,
+        db: Database,
+        chosen: settings.Settings,
+        afresh: set[int],
+        progress: Progress,
+        cluster: Cluster | None,
+    ) -> None:
         self.db, self.settings, self.afresh, self.progress = db, chosen, afresh, progress
+        self.encode = partial(encoding.complete, db, progress=progress, cluster=cluster)
         self.photos = pictures.listing(db)  # photos imported from now on wait for the next build
         self.looks = encoding.network_vectors(db, chosen.photo, progress=progress)
-        self.meanings = encoding.network_vectors(db, chosen.annotation, "Naming categories", progress)
+        self.meanings = encoding.network_vectors(db, chosen.annotation, progress=progress)
         self.appearances = encoding.appearance_vectors(db, progress)
         self.identities = [self.looks.identity, self.meanings.identity]
 
@@ -85,7 +96,7 @@ class _PhotoStages:
         # Recognition is made from every kind of vector, so while it is current none is missing.
         kinds = [self.appearances, self.looks, *[self.meanings] * relearn]
         wanted = self.photos if relearn else self.photos[self.photos.attraction_id.isin(stale)]
-        encoding.complete(self.db, kinds, wanted.hash.tolist(), self.progress)
+        self.encode(kinds, wanted.hash.tolist())
 
         jobs = chain(
             self._recognition(inputs) if relearn else [],
@@ -138,7 +149,8 @@ class _PhotoStages:
 
     def _named(self, updates: list[photo_categories.CategoryUpdate]) -> list[Publish]:
         name = naming.Namer(self.settings, self.meanings, self.progress)
-        self.meanings.complete(key for update in updates for key in naming.examples(update.unnamed))
+        examples = [key for update in updates for key in naming.examples(update.unnamed)]
+        self.encode([self.meanings], examples, step="Naming categories")
         return [partial(update.publish, names=name(update.unnamed, update.taken)) for update in updates]
 
     def _descriptions(self) -> Iterator[_Job]:

@@ -121,12 +121,15 @@ def build(
     rediscover: Annotated[
         list[str] | None, Option(metavar="NAME", help="Find this attraction's categories afresh.")
     ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the encoding.")
+    ] = None,
     workspace: File = None,
 ) -> None:
     """Bring results up to date, doing only what changed."""
     with terminal.progress_bars() as progress:
         summary = _workspace(context).build(
-            until.value if until else None, rediscover=rediscover or (), progress=progress
+            until.value if until else None, rediscover=rediscover or (), cluster=cluster, progress=progress
         )
     terminal.report_build(summary)
 

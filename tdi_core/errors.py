@@ -15,3 +15,7 @@ class WorkspaceError(TdiError):
 
 class ModelUnavailableError(TdiError):
     """A pretrained model that can be neither found nor downloaded."""
+
+
+class ClusterError(TdiError):
+    """A Dask cluster that cannot be reached or cannot do its work."""

@@ -110,15 +110,23 @@ class Workspace:
         until: Literal["categories"] | None = None,
         *,
         rediscover: Iterable[str] = (),
+        cluster: str | None = None,
         progress: Progress = silent,
     ) -> BuildSummary:
-        """Do what is out of date. `rediscover` names attractions whose categories are found afresh."""
+        """Do what is out of date. `rediscover` names attractions whose categories are found afresh.
+
+        `cluster` is the address of a Dask scheduler, whose workers then encode photos and read reviews.
+        """
         from tdi_core.build import build
+        from tdi_core.cluster import connect
 
         if until not in (None, "categories"):
             raise InputError(f'A build can stop only at "categories", not at "{until}".')
-        with self._changing(exclusive=True) as db:
-            return build(db, until is None, rediscover, progress)
+        with (
+            self._changing(exclusive=True) as db,
+            nullcontext() if cluster is None else connect(cluster) as workers,
+        ):
+            return build(db, until is None, rediscover, progress, workers)
 
     def status(self) -> Status:
         from tdi_core.store import status

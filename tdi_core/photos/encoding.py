@@ -9,6 +9,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from tdi_core import parallel
+from tdi_core.cluster import Cluster
 from tdi_core.encoders import runtime
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.encoders.spec import ModelSpec
@@ -56,7 +57,12 @@ def appearance_vectors(db: Database, progress: Progress = silent) -> Vectors:
 
 
 def complete(
-    db: Database, kinds: Sequence[Vectors], hashes: Iterable[str], progress: Progress, step: str = STEP
+    db: Database,
+    kinds: Sequence[Vectors],
+    hashes: Iterable[str],
+    progress: Progress,
+    step: str = STEP,
+    cluster: Cluster | None = None,
 ) -> None:
     """Compute what is missing of several kinds of vector, decoding each photo once for all of them."""
     hashes = list(hashes)
@@ -66,11 +72,16 @@ def complete(
             missing[key][kind.identity] = kind.network
     if not missing:
         return
-    for spec in dict.fromkeys(spec for wanted in missing.values() for spec in wanted.values() if spec):
-        runtime.prepare(spec, progress)
+    networks = dict.fromkeys(spec for wanted in missing.values() for spec in wanted.values() if spec)
+    if cluster:
+        results = cluster.map(encode, _batches(db, missing), networks)
+    else:
+        for spec in networks:
+            runtime.prepare(spec, progress)
+        results = parallel.in_parallel(encode, _batches(db, missing))
     done = 0
     progress(step, done, len(missing))
-    for encoded, vectors in parallel.in_parallel(encode, _batches(db, missing)):
+    for encoded, vectors in results:
         pictures.put_vectors(db, encoded, vectors)
         done += len(encoded)
         progress(step, done, len(missing))

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlite_utils import Database
 
-from tdi_core import settings
+from tdi_core import parallel, settings
+from tdi_core.cluster import Cluster
 from tdi_core.progress import Progress
 from tdi_core.store import models, readings
 from tdi_core.store.database import writing
@@ -24,34 +26,48 @@ CHUNK = 400  # reviews between commits
 
 
 def read_unread(
-    db: Database, chosen: settings.Settings, progress: Progress
+    db: Database, chosen: settings.Settings, progress: Progress, cluster: Cluster | None
 ) -> Callable[[Database], None] | None:
     """Read what this reader has not, and return the step that publishes it, if there is anything."""
     head = models.get(db, HEAD)
-    reader = ReviewReader(
-        chosen.review_encoder,
-        head=head.arrays if head else None,
-        extra_aspects=chosen.aspects,
-        progress=progress,
+    make_reader = partial(
+        ReviewReader, chosen.review_encoder, head=head.arrays if head else None, extra_aspects=chosen.aspects
     )
+    reader = make_reader(progress=progress)
     identity = reader.identity
-    unread = readings.unread(db, identity)
-    for done in range(0, len(unread), CHUNK):
+    if unread := readings.unread(db, identity):
+        chunks = (readings.texts(db, unread[at : at + CHUNK]) for at in range(0, len(unread), CHUNK))
+        results = (
+            cluster.map(partial(_read_on_worker, identity, make_reader), chunks, reader.specs)
+            if cluster
+            else map(partial(_read, reader), chunks)  # the reader itself uses every core
+        )
+        done = 0
         progress("Reading reviews", done, len(unread))
-        texts = readings.texts(db, unread[done : done + CHUNK])
-        results = {
-            review_id: {
-                "probabilities": reading.probabilities,
-                "mentions": [astuple(mention) for mention in reading.mentions],
-                "feelings": reading.feelings,
-            }
-            for review_id, reading in zip(texts, reader.read(list(texts.values())), strict=True)
-        }
-        readings.put_pending(db, identity, results)
-        progress("Reading reviews", done + len(texts), len(unread))
+        for chunk in results:
+            readings.put_pending(db, identity, chunk)
+            done += len(chunk)
+            progress("Reading reviews", done, len(unread))
     return (
         (lambda db: readings.publish(db, identity, decide)) if readings.count_pending(db, identity) else None
     )
+
+
+def _read(reader: ReviewReader, texts: Mapping[int, str]) -> dict[int, dict[str, Any]]:
+    return {
+        review_id: {
+            "probabilities": reading.probabilities,
+            "mentions": [astuple(mention) for mention in reading.mentions],
+            "feelings": reading.feelings,
+        }
+        for review_id, reading in zip(texts, reader.read(list(texts.values())), strict=True)
+    }
+
+
+def _read_on_worker(
+    identity: str, make_reader: Callable[[], ReviewReader], texts: Mapping[int, str]
+) -> dict[int, dict[str, Any]]:
+    return _read(parallel.kept(identity, make_reader), texts)
 
 
 def train(

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress, silent
@@ -52,6 +53,11 @@ class ReviewReader:
         for _, array in sorted(self.head.items()):
             digest.update(array.tobytes())
         return f"{self.spec.identity}+{digest.hexdigest()[:12]}"
+
+    @property
+    def specs(self) -> list[ModelSpec]:
+        """The encoders that reading needs."""
+        return [self.spec, sentence_spec(self.head["encoder"].item())] if self.head else [self.spec]
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         if not texts:
