@@ -146,7 +146,7 @@ st.caption("Add photos and reviews. They are analysed on this computer and sent 
 if removed := st.session_state.pop("remove", None):
     workspace.remove(removed)
     jobs.start("build")
-status = workspace.status() if workspace.path.exists() else None
+status = loading.status(loading.revision()) if workspace.path.exists() else None
 if news := st.session_state.get("imported"):
     st.success(news, icon=":material/check:")
 jobs.watch()

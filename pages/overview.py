@@ -17,8 +17,8 @@ if view.memo(findings, None):
     sections.findings_list(view)
 
 st.header("Attractions", anchor=False)
-page = gallery.paged(summary, "attractions", 24)
-grid = st.grid(5 if len(summary) % 5 == 0 else 4, min_column_width=230)
+page = gallery.paged(summary, "attractions", 16)
+grid = st.grid(5 if len(page) % 5 == 0 else 4, min_column_width=230)
 for name in page.index:
     photos = view.at(name).memo(cover, 3)
     with grid.container(border=True, height="stretch", gap="xsmall"):

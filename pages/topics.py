@@ -1,5 +1,6 @@
 """The subjects that recur in photos across the destination."""
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import figures, frame, gallery, loading, quotes
@@ -7,14 +8,14 @@ from pages.widgets.text import plain
 from tdi_core.charts import maps
 from tdi_core.charts.shares import share_grid
 from tdi_core.insights import statistics
-from tdi_core.insights.photos import overall_shares
+from tdi_core.insights.photos import by_topic_fit, overall_shares
 from tdi_core.insights.view import View
 from tdi_core.store.descriptions import SEPARATOR, fallback_note
 from tdi_core.wording import counted
 
 
 def topics_of(view: View) -> None:
-    photos = view.photos.dropna(subset="topic").sort_values("topic_fit", ascending=False, kind="stable")
+    photos = view.memo(by_topic_fit)
     if photos.empty:
         st.info(
             "Topics come from visitors’ photos, and there are no analysed ones to show.",
@@ -23,19 +24,19 @@ def topics_of(view: View) -> None:
         return
     topics = loading.snapshot().topics.set_index("name")
     shares = overall_shares(photos, photos.topic)
-    for row in gallery.paged(shares, "topics", 13).itertuples():
-        members = photos[photos.topic == row.label]
-        card = st.card(
+    page, grid = gallery.paged(shares, "topics", 12), st.grid(2, min_column_width=460)
+    for row in page.itertuples():
+        rows = np.flatnonzero(photos.topic == row.label)
+        card = grid.card(
             plain(row.label),
             caption=plain(topics.words[row.label].replace(SEPARATOR, " · ")),
-            height="content",
         )
         if card.header_extras.button(
             f"{row.share:.0%} · {counted(row.count, 'photo')}", key=f"topic/{row.label}"
         ):
-            gallery.show_photos(row.label, members)
+            gallery.show_photos(row.label, photos.iloc[rows])
         with card:
-            gallery.strip(members.head(10), columns=10, min_width=60)
+            gallery.strip(photos.iloc[rows[:5]], columns=5, min_width=60)
 
     if len(shares) > 1:
         places = (

@@ -1,9 +1,11 @@
 """Start the dashboard. Its safe defaults are in .streamlit/config.toml, which `streamlit run` reads too."""
 
+import gc
 import ipaddress
 import os
 import socket
 import sys
+import threading
 from pathlib import Path
 
 from tdi_core import bundle
@@ -34,7 +36,16 @@ def serve(workspace: Path, port: int | None = None, host: str = LOOPBACK) -> Non
     if not is_loopback(host):  # Streamlit's own welcome would ask an outside service for our address
         options.append("--logger.hideWelcomeMessage=true")
         say(f"Shared read-only, with no password: http://{socket.gethostname()}:{port}")
+    threading.Thread(target=_preload, daemon=True).start()
     cli.main(["run", str(bundle.APP), *options], standalone_mode=False)
+
+
+def _preload() -> None:
+    """Import the pages' libraries while the server and the browser start."""
+    import tdi_core.charts.shares
+    import tdi_core.insights.findings  # noqa: F401
+
+    gc.freeze()  # or every full collection walks their objects, and a page stalls for 0.2 s
 
 
 def _host_names(host: str) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -42,9 +41,11 @@ def download(table: pd.DataFrame, name: str, label: str = ":material/download: D
 
 def draw(chart: Any, key: str, *fields: str) -> dict[str, Any] | None:
     """With `fields`, the mark that has just been clicked, once."""
-    chart = chart.configure_view(stroke=None).configure_mark(cursor="pointer" if fields else "default")
+    # `st.altair_chart` would check the specification on every run, which takes longer than making it.
+    config = {"view": {"stroke": None}, "mark": {"cursor": "pointer" if fields else "default"}}
+    spec = chart.to_dict(validate=False) | {"config": config}
     if not fields:
-        st.altair_chart(chart, width="stretch", alt=key)
+        st.vega_lite_chart(spec, width="stretch", alt=key)
         return None
     # A new key after each click clears the selection, so that the same mark can be clicked again.
     widget = f"{key}/{st.session_state.get(f'{key}/clicks', 0)}"
@@ -55,8 +56,9 @@ def draw(chart: Any, key: str, *fields: str) -> dict[str, Any] | None:
         )
         st.session_state[f"{key}/clicks"] = st.session_state.get(f"{key}/clicks", 0) + 1
 
-    chart = chart.add_params(alt.selection_point("mark", fields=list(fields)))
-    st.altair_chart(chart, width="stretch", key=widget, on_select=remember, selection_mode="mark", alt=key)
+    marks = spec["layer"][0] if "layer" in spec else spec
+    marks["params"] = [{"name": "mark", "select": {"type": "point", "fields": list(fields)}}]
+    st.vega_lite_chart(spec, width="stretch", key=widget, on_select=remember, selection_mode="mark", alt=key)
     return st.session_state.pop(f"{key}/clicked", None)
 
 

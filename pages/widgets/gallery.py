@@ -1,9 +1,11 @@
 """Photos on a page. Each leads to itself in full, with more like it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import loading
 from pages.widgets.text import plain
@@ -11,14 +13,14 @@ from tdi_core.charts.pictures import mosaic
 from tdi_core.store import pictures
 from tdi_core.wording import counted
 
-TILE = (320, 240)
+TILE, SMALL_TILE = (320, 240), (160, 120)
 
 
-@st.cache_resource(max_entries=1500, show_spinner=False)
+@lru_cache(maxsize=1500)  # Streamlit's own cache takes longer to hash the arguments than to draw a tile
 def picture(hashes: tuple[str, ...], width: int, height: int) -> bytes:
     """Keyed on content, so it outlives revisions."""
     with loading.workspace().open() as db:
-        jpegs = pictures.jpegs(db, hashes, "preview" if width > 160 else "thumbnail")
+        jpegs = pictures.jpegs(db, hashes, "preview" if width > SMALL_TILE[0] else "thumbnail")
     return mosaic([jpegs[key] for key in hashes], width, height)
 
 
@@ -26,9 +28,9 @@ def banner(photos: pd.DataFrame, width: int, height: int, alt: str) -> None:
     st.image(picture(tuple(photos.hash), width, height), width="stretch", alt=alt)
 
 
-def tile(photo: pd.Series) -> None:
+def _tile(photo: pd.Series, size: tuple[int, int], on: DeltaGenerator) -> None:
     alt = photo.annotations if isinstance(photo.annotations, str) else photo.attraction
-    st.image(picture((photo.hash,), *TILE), width="stretch", link=f"/search?like={photo.hash}", alt=alt)
+    on.image(picture((photo.hash,), *size), width="stretch", link=f"/search?like={photo.hash}", alt=alt)
 
 
 def strip(
@@ -39,9 +41,10 @@ def strip(
 ) -> None:
     grid = st.grid(columns, min_column_width=min_width, gap="xsmall")
     for _, photo in photos.iterrows():
-        with grid.container(gap="xxsmall"):
-            tile(photo)
-            if below:
+        cell = grid.container(gap="xxsmall") if below else grid
+        _tile(photo, SMALL_TILE if min_width <= 70 else TILE, cell)
+        if below:
+            with cell:
                 below(photo)
 
 

@@ -1,7 +1,9 @@
 """The workspace's contents, cached until its revision changes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -15,6 +17,9 @@ from tdi_core.insights.view import View
 from tdi_core.serve import is_loopback
 from tdi_core.store import facts, readings
 from tdi_core.store import snapshot as snapshots
+from tdi_core.store.status import Status
+
+SEGMENTS = 6  # filtered views kept; each takes up to 40 MB at 100,000 photos
 
 
 def workspace() -> Workspace:
@@ -35,15 +40,21 @@ def revision() -> str:
 
 
 def snapshot() -> snapshots.Snapshot:
-    return _contents(revision())[0]
+    return _contents(revision()).snapshot
 
 
 def within(segment: Segment) -> View:
-    return _within(revision(), tuple(segment.chosen().items()))
+    contents = _contents(revision())
+    return contents.within(segment) if segment.chosen() else contents.everything
 
 
 def waiting() -> dict[str, int]:
-    return _contents(revision())[2]
+    return _contents(revision()).waiting
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def status(current_revision: str) -> Status:
+    return workspace().status()
 
 
 def texts(review_ids: Iterable[int]) -> dict[int, str]:
@@ -62,19 +73,20 @@ def finder(current_revision: str) -> Any:
     return workspace().finder()
 
 
+@dataclass(frozen=True)
+class _Contents:
+    snapshot: snapshots.Snapshot
+    everything: View
+    within: Callable[[Segment], View]
+    waiting: dict[str, int]
+
+
 @st.cache_resource(max_entries=1, show_spinner="Opening the workspace…")
-def _contents(current_revision: str) -> tuple[snapshots.Snapshot, View, dict[str, int]]:
+def _contents(current_revision: str) -> _Contents:
     with workspace().open() as db:
         data = snapshots.read(db)
-    status = workspace().status()
     view = View.of(data, workspace().settings().home_country)
-    return data, view, {"photo": status.photos_waiting, "review": status.reviews_waiting}
-
-
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _within(current_revision: str, chosen: tuple[tuple[str, tuple[str, ...]], ...]) -> View:
-    view = _contents(current_revision)[1]
-    return view.within(Segment(**dict(chosen))) if chosen else view
+    return _Contents(data, view, lru_cache(SEGMENTS)(view.within), data.waiting())
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)

@@ -87,7 +87,7 @@ def gap_panel(view: View) -> None:
                 "" if row.clear else " This could be chance."
             )
             with panel(f"{title}: {plain(row.label)}", caption):
-                gallery.strip(with_theme(view, photos, row.label).head(4), columns=4, min_width=70)
+                gallery.strip(with_theme(view, photos, row.label, 4), columns=4, min_width=70)
 
 
 def praise_and_complaints(view: View) -> None:

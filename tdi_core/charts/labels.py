@@ -6,6 +6,7 @@ import pandas as pd
 
 from tdi_core.charts import style
 
+MOST = 60  # names; more never find room
 LONGEST = 26  # characters
 LETTER, LINE, GAP = 6, 14, 12  # pixels
 SIDES = {
@@ -24,26 +25,21 @@ def label_layers(
     `across` and `up` are the points' rough positions in pixels.
     """
     names = names.where(names.str.len() <= LONGEST, names.str[: LONGEST - 1] + "…")
-    boxes = [(x, y, 6.0, 6.0) for x, y in zip(across, up, strict=True)]  # centre, half width, half height
-    sides = []
-    for name, x, y in zip(names, across, up, strict=True):
-        half, taken = LETTER * len(name) / 2, np.array(boxes)
-        places = {
-            side: (x + dx * (half + GAP), y - dy * (GAP + 4), half, LINE / 2)
-            for side, (dx, dy, _) in SIDES.items()
-        }
-        free = [
-            side
-            for side, box in places.items()
-            if (abs(taken[:, :2] - box[:2]) >= taken[:, 2:] + box[2:]).any(1).all()
-        ]
-        sides.append(free[0] if free else "")
-        boxes += [places[side] for side in free[:1]]
+    # Each point's centre, half width and half height, then each name's, far away until it is placed.
+    boxes = np.full((2, len(points), 4), [np.inf, np.inf, 6, 6])
+    boxes[0, :, 0], boxes[0, :, 1] = across, up
+    directions, sides = np.array([side[:2] for side in SIDES.values()]) * [1, -1], [""] * len(points)
+    for number, name in enumerate(names.head(MOST)):
+        half, taken = np.array([LETTER * len(name), LINE]) / 2, boxes.reshape(-1, 4)
+        centres = boxes[0, number, :2] + directions * [half[0] + GAP, GAP + 4]
+        free = (abs(taken[:, :2] - centres[:, None]) >= taken[:, 2:] + half).any(2).all(1)
+        if free.any():
+            sides[number], boxes[1, number] = list(SIDES)[free.argmax()], [*centres[free.argmax()], *half]
     labelled = points.assign(text=names, side=sides)
     return [
         base.properties(data=labelled[labelled.side == side])
         .mark_text(dx=dx * GAP, dy=dy * (GAP + 4), align=align, color=style.LABEL, fontSize=12)
-        .encode(text="text:N")
+        .encode(text=alt.Text("text:N"))
         for side, (dx, dy, align) in SIDES.items()
         if side in sides
     ]

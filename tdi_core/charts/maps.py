@@ -14,28 +14,29 @@ def photo_map(photos: pd.DataFrame, categories: list[str]) -> alt.LayerChart:
     """Thumbnails (`picture`, a data URL) framed in their category's colour. Scroll to zoom."""
     meanings = style.series([name for name in categories if name != UNASSIGNED])
     meanings |= {UNASSIGNED: style.GREY} if UNASSIGNED in categories else {}
-    base = alt.Chart().encode(*_plane(TILE), tooltip=["category:N", "file:N"])
+    base = alt.Chart().encode(*_plane(TILE), tooltip=[alt.Tooltip("category:N"), alt.Tooltip("file:N")])
     colour = style.colours("category", meanings).legend(
         title=None, orient="bottom", columns=4, labelLimit=240
     )
     frames = base.mark_square(size=(TILE + 7) ** 2, opacity=1).encode(color=colour)
-    pictures = base.mark_image(width=TILE, height=TILE).encode(url="picture:N")
+    pictures = base.mark_image(width=TILE, height=TILE).encode(url=alt.Url("picture:N"))
     data = photos[["x", "y", "category", "file", "picture"]]
     return alt.layer(frames.interactive(), pictures, data=data, height=640)
 
 
 def bubble_map(places: pd.DataFrame, highlight: list[str] | None = None) -> alt.LayerChart:
     """Circles at x and y, sized by `photos` and labelled by `name`. With `highlight`, the rest are grey."""
-    meanings = dict.fromkeys(places.name, style.VISITORS if highlight is None else style.GREY)
+    meanings = {"": style.VISITORS if highlight is None else style.GREY} | style.series(highlight or [])
     places = places.assign(chosen=places.name.isin(highlight or [])).sort_values(
         ["chosen", "photos"], ascending=False
     )
-    base = alt.Chart(places).encode(*_plane(90), tooltip=["name:N", "photos:Q"])
+    places["colour"] = places.name.where(places.chosen, "")
+    base = alt.Chart(places).encode(*_plane(90), tooltip=[alt.Tooltip("name:N"), alt.Tooltip("photos:Q")])
     circles = base.mark_circle(opacity=0.75).encode(
         size=alt.Size(
             "photos:Q", legend=None, scale=alt.Scale(range=[30, 800 if highlight is None else 260])
         ),
-        color=style.colours("name", meanings | style.series(highlight or []), legend=False),
+        color=style.colours("colour", meanings, legend=False),
     )
     width = 900 if highlight is None else 380
     names = label_layers(base, places, places.name, pixels(places.x, width), pixels(places.y, 290))

@@ -37,7 +37,7 @@ def distance_histograms(members: list[float], strangers: list[float], threshold:
         .mark_rect(opacity=0.65)
         .encode(
             x=alt.X("start:Q", title="Distance to the nearest references"),
-            x2="stop:Q",
+            x2=alt.X2("stop:Q"),
             y=alt.Y("share:Q", axis=style.PERCENT),
             y2=alt.datum(0),
             color=style.colours("who", meanings),
@@ -46,6 +46,6 @@ def distance_histograms(members: list[float], strangers: list[float], threshold:
     rule = (
         alt.Chart(pd.DataFrame({"start": [threshold]}))
         .mark_rule(color=style.LABEL, strokeWidth=2)
-        .encode(x="start:Q")
+        .encode(x=alt.X("start:Q"))
     )
     return alt.layer(bars, rule, height=300)

@@ -42,7 +42,11 @@ def aspect_bars(aspects: pd.DataFrame) -> alt.Chart:
             ),
             y=alt.Y("label:N", sort=aspects.label.tolist(), axis=style.NAMES),
             color=style.colours("side", meanings),
-            tooltip=[alt.Tooltip("label:N", title="Subject"), "side:N", alt.Tooltip("reviews:Q", format=",")],
+            tooltip=[
+                alt.Tooltip("label:N", title="Subject"),
+                alt.Tooltip("side:N"),
+                alt.Tooltip("reviews:Q", format=","),
+            ],
         )
     )
 
@@ -84,7 +88,7 @@ def feeling_bars(counts: pd.DataFrame) -> alt.Chart:
             x=alt.X("count:Q", title="Reviews", axis=alt.Axis(tickMinStep=1, tickCount=5)),
             y=alt.Y("word:N", sort=None, axis=style.NAMES),
             color=style.colours("polarity", style.SENTIMENT, legend=False),
-            tooltip=["word:N", alt.Tooltip("count:Q", title="reviews")],
+            tooltip=[alt.Tooltip("word:N"), alt.Tooltip("count:Q", title="reviews")],
         )
     )
 
@@ -96,7 +100,7 @@ def _stacked(table: pd.DataFrame, by: str) -> alt.Chart:
         .mark_bar()
         .encode(
             color=style.colours("label", style.SENTIMENT),
-            order="order:Q",
+            order=alt.Order("order:Q"),
             tooltip=[alt.Tooltip(f"{by}:N", title=by.capitalize()), *style.share_tips()],
         )
     )

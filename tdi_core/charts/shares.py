@@ -15,9 +15,9 @@ def share_bars(table: pd.DataFrame, colour: str = style.VISITORS) -> alt.LayerCh
     bars = base.mark_bar(color=colour, cornerRadiusEnd=3, size=18).encode(
         alt.X("share:Q", axis=style.PERCENT, scale=scale)
     )
-    whiskers = base.mark_rule(color=style.GREY, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    whiskers = base.mark_rule(color=style.GREY, strokeWidth=1.5).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"))
     figures = base.mark_text(align="left", dx=5, color=style.LABEL).encode(
-        x="high:Q", text=alt.Text("share:Q", format=".0%")
+        x=alt.X("high:Q"), text=alt.Text("share:Q", format=".0%")
     )
     return alt.layer(bars, whiskers, figures, height=alt.Step(style.ROW))
 
@@ -49,7 +49,7 @@ def share_grid(table: pd.DataFrame, by_size: bool = True) -> alt.LayerChart:
         .mark_text(fontSize=12)
         .encode(
             text=alt.Text("share:Q", format=".0%"),
-            color=alt.condition("datum.share > 0.45", alt.value("white"), alt.value("#10282A")),
+            color=alt.ColorValue("#10282A", condition={"test": "datum.share > 0.45", "value": "white"}),
         )
     )
     return alt.layer(cells, figures, height=alt.Step(style.ROW))
@@ -76,7 +76,11 @@ def profile_bars(table: pd.DataFrame, names: list[str]) -> alt.Chart:
 def dumbbells(table: pd.DataFrame, share: tuple[str, str], rest: tuple[str, str]) -> alt.LayerChart:
     """`share` against `rest` for each label; each is given as its name and colour."""
     y = alt.Y("label:N", sort=table.label.tolist(), axis=style.NAMES)
-    line = alt.Chart(table).mark_rule(color=style.GREY, strokeWidth=2).encode(y=y, x="share:Q", x2="rest:Q")
+    line = (
+        alt.Chart(table)
+        .mark_rule(color=style.GREY, strokeWidth=2)
+        .encode(y=y, x=alt.X("share:Q"), x2=alt.X2("rest:Q"))
+    )
     ends = table.melt("label", ["share", "rest"], "who").replace(
         {"who": {"share": share[0], "rest": rest[0]}}
     )

@@ -2,6 +2,10 @@
 
 import altair as alt
 
+# Altair would check each part of a chart as it is made; the tests check whole charts. For speed too,
+# channels are written `x=alt.X("share:Q")`: a bare string costs 4 ms.
+alt.utils.schemapi.disable_debug_mode()
+
 VISITORS = "#1B8A8F"
 OFFICIAL = "#AA4499"
 GREY = "#9AA3AD"

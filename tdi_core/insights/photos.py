@@ -43,11 +43,17 @@ def needs_rediscovery(photos: pd.DataFrame) -> bool:
     return bool(strays >= 10 and strays >= 0.2 * photos.late.sum())
 
 
-def with_theme(view: View, photos: pd.DataFrame, theme: str) -> pd.DataFrame:
+def with_theme(view: View, photos: pd.DataFrame, theme: str, most: int | None = None) -> pd.DataFrame:
     """Those whose main theme it is come first."""
     rows = np.flatnonzero(among(photos.index, view.themes.index[view.themes == theme]))
     is_main = derived(photos.themes.iloc[rows], lambda themes: themes.str.startswith(theme)).to_numpy(bool)
-    return photos.iloc[np.concatenate([rows[is_main], rows[~is_main]])]
+    return photos.iloc[np.concatenate([rows[is_main], rows[~is_main]])[:most]]
+
+
+def by_topic_fit(view: View) -> pd.DataFrame:
+    """Visitors' photos that have a topic, the most typical first, with only what showing them takes."""
+    photos = view.photos[["hash", "annotations", "attraction", "visitor", "topic", "topic_fit"]]
+    return photos.dropna(subset="topic").sort_values("topic_fit", ascending=False, kind="stable")
 
 
 def theme_pairs(view: View) -> pd.DataFrame:

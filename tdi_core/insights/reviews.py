@@ -161,6 +161,7 @@ def photographed_and_praised(view: View) -> pd.DataFrame:
         theme: aspects.get(key, key.capitalize()) for key, themes in PICTURED_BY.items() for theme in themes
     }
     pictured = derived(view.themes, lambda themes: themes.map(shown_as))
+    pictured = pictured[~pictured.reset_index().duplicated().to_numpy()]
     shown = overall_shares(view.described, pictured).set_index("label").share
     praise = aspects_by_review(view, "positive")
     praised = overall_shares(view.read, praise[praise.isin(shown_as.values())]).set_index("label").share

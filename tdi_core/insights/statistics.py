@@ -1,7 +1,8 @@
 """Shares, their intervals and the tests between them. Every figure on the pages comes through here.
 
 `items` is a frame of photos or reviews by id, with a `visitor` column. `labels` maps item ids to labels,
-any number to an item. One visitor's items resemble each other, so they count for less than as many others.
+any number of different ones to an item. One visitor's items resemble each other, so they count for less
+than as many others.
 """
 
 import numpy as np
@@ -72,29 +73,29 @@ def _sums(items: pd.DataFrame, labels: pd.Series, by: str) -> tuple[Columns, Col
     visitor = items.visitor.to_numpy()
     if visitor.dtype.kind != "i":
         visitor = pd.factorize(visitor)[0]
-        visitor = np.where(visitor < 0, -1 - np.arange(len(items)), visitor)  # unknown visitors stand alone
-    group, group_names = pd.factorize(items[by], sort=True)
-    cluster, _ = pd.factorize(visitor * max(len(group_names), 1) + group)
-    m = np.bincount(cluster)
-    group_of = np.zeros(len(m), int)
-    group_of[cluster] = group
-
-    item = items.index.get_indexer(labels.index)
+        visitor[visitor < 0] = len(items) + np.flatnonzero(visitor < 0)  # unknown visitors stand alone
+    item = (
+        np.arange(len(items)) if labels.index.equals(items.index) else items.index.get_indexer(labels.index)
+    )
     counted = (item >= 0) & labels.notna().to_numpy()
+    group, group_names = pd.factorize(items[by], sort=True)
     label, label_names = pd.factorize(labels.array[counted], sort=True)
-    bits = len(label_names).bit_length()  # a label and its item or cluster share one integer
-    pairs = np.sort(item[counted] << bits | label)
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # a label counts once an item
-    cells, y = np.unique(cluster[pairs >> bits] << bits | pairs & (2**bits - 1), return_counts=True)
-    shape, owner = (len(group_names), len(label_names)), cells >> bits
-    cell = group_of[owner] * shape[1] + (cells & (2**bits - 1))
-    sums = {
-        name: np.bincount(cell, weights, shape[0] * shape[1]).reshape(shape)
-        for name, weights in (("count", y), ("yy", y**2), ("ym", y * m[owner]))
-    } | {
-        name: np.bincount(group_of, weights, shape[0])[:, None]
-        for name, weights in (("total", m), ("mm", m**2), ("visitors", None))
-    }
+
+    # Visitor, group and label share one integer, so that one sort counts them all. Label 0 is "any".
+    group_bits, label_bits = len(group_names).bit_length(), len(label_names).bit_length()
+    keys = (visitor.astype(np.int64) << group_bits | group) << label_bits
+    keys = np.concatenate([keys, keys[item[counted]] | label + 1])
+    keys, y = np.unique(keys.astype(np.min_scalar_type(keys.max(initial=0))), return_counts=True)
+    cell = keys.astype(np.int64) & (2 ** (group_bits + label_bits) - 1)
+    any_label = np.flatnonzero(cell & (2**label_bits - 1) == 0)
+    m = np.repeat(y[any_label], np.diff(any_label, append=len(y)))
+    visitors, count, yy, ym = (
+        np.bincount(cell, weights, len(group_names) << label_bits).reshape(-1, 2**label_bits)
+        for weights in (None, y, y**2, y * m)
+    )
+    own = slice(1, 1 + len(label_names))
+    sums = {"count": count[:, own], "yy": yy[:, own], "ym": ym[:, own]}
+    sums |= {"total": count[:, :1], "mm": yy[:, :1], "visitors": visitors[:, :1]}
     return {by: np.asarray(group_names)[:, None], "label": np.asarray(label_names)}, sums
 
 

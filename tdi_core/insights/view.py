@@ -81,12 +81,12 @@ class View:
     @cached_property
     def described(self) -> pd.DataFrame:
         """Visitors' photos that a full build has reached."""
-        return self.photos.dropna(subset="themes")
+        return _having(self.photos, "themes")
 
     @cached_property
     def read(self) -> pd.DataFrame:
         """Reviews whose text has a sentiment."""
-        return self.reviews.dropna(subset="sentiment")
+        return _having(self.reviews, "sentiment")
 
     @cached_property
     def themes(self) -> pd.Series:
@@ -138,11 +138,16 @@ class View:
             figures["Taken at night"] = f"{(self.described.daylight == 'night').mean():.0%}"
         if len(self.reviews):
             figures["Reviews"] = f"{len(self.reviews):,}"
-        if len(self.read) >= statistics.FEWEST:
-            figures["Positive"] = f"{(self.read.sentiment == 'positive').mean():.0%}"
+        if self._positive:
+            figures["Positive"] = self._positive
         if self.reviews.rating.notna().any():
             figures["Stars on average"] = f"{self.reviews.rating.mean():.1f}"
         return figures
+
+    @cached_property
+    def _positive(self) -> str | None:
+        enough = len(self.read) >= statistics.FEWEST
+        return f"{(self.read.sentiment == 'positive').mean():.0%}" if enough else None
 
     @cached_property
     def byline(self) -> str:
@@ -152,7 +157,7 @@ class View:
             "review": len(self.reviews),
         }
         parts = [counted(count, noun) for noun, count in counts.items() if count]
-        parts += [f"{self.headline['Positive']} positive"] if "Positive" in self.headline else []
+        parts += [f"{self._positive} positive"] if self._positive else []
         return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
     @cached_property
@@ -175,6 +180,10 @@ def built_photos(photos: pd.DataFrame) -> pd.DataFrame:
     photos = photos[photos.placed & photos.copy_of.isna()]
     names = sorted({*photos.category.cat.categories, UNASSIGNED})
     return photos.assign(category=photos.category.cat.set_categories(names).fillna(UNASSIGNED))
+
+
+def _having(rows: pd.DataFrame, column: str) -> pd.DataFrame:
+    return rows[rows[column].notna()] if rows[column].hasnans else rows
 
 
 def _split(joined: pd.Series) -> pd.Series:

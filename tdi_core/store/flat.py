@@ -33,10 +33,13 @@ def reviews(db: Database) -> pd.DataFrame:
     """By id, without their texts."""
     rows = frame(
         db,
-        f"""SELECT id, attraction_id, rating, visitor, {", ".join(VISIT)}, sentiment, negative, positive
+        f"""SELECT id, attraction_id, rating, visitor, {", ".join(VISIT)}, sentiment, negative, positive,
+            text || coalesce(title, '') != '' AS written
         FROM reviews LEFT JOIN readings ON review_id = id""",
     )
-    types = {"id": int, "attraction_id": int} | dict.fromkeys(["rating", "negative", "positive"], float)
+    types = {"id": int, "attraction_id": int, "written": bool} | dict.fromkeys(
+        ["rating", "negative", "positive"], float
+    )
     return _compact(rows.astype(types).set_index("id"), *VISIT, "sentiment")
 
 

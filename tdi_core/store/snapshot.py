@@ -23,6 +23,13 @@ class Snapshot:
     opinions: pd.DataFrame
     feelings: pd.DataFrame
 
+    def waiting(self) -> dict[str, int]:
+        """How many photos and reviews no complete build has reached."""
+        return {
+            "photo": int((~self.photos.placed | self.photos.themes.isna()).sum()),
+            "review": int((self.reviews.written & self.reviews.sentiment.isna()).sum()),
+        }
+
 
 def read(db: Database) -> Snapshot:
     with db.atomic():

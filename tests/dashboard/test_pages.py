@@ -1,3 +1,6 @@
+import json
+
+import altair as alt
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
@@ -17,6 +20,8 @@ def visit(monkeypatch):
         app.query_params.update(parameters)
         app.switch_page(f"pages/{name}.py").run()
         assert not app.exception, (name, app.exception)
+        for chart in app.get("vega_lite_chart"):
+            alt.Root.validate(json.loads(chart.proto.spec))
         return app
 
     yield run
@@ -48,6 +53,25 @@ def test_every_page_copes_with_little_data(shape, visit, make, scenes, tmp_path)
         assert app.title
         assert not app.error
     assert ("Not analysed yet" in said(visit(workspace.path, "overview"))) == shape.endswith("built")
+
+
+def test_pages_follow_changes_to_the_workspace(visit, sample, tmp_path):
+    def seen(name):
+        app = visit(sample.path, name, attraction="Gullwing Point", daylight="Day")
+        assert app.get("vega_lite_chart")
+        return said(app) + " ".join(heading.value for heading in app.subheader)
+
+    for name in ("overview", "attraction", "compare", "topics", "reviews"):
+        assert "Not analysed yet" not in seen(name)
+    largest = sample.export("categories").query("attraction == 'Gullwing Point'").category.iloc[0]
+    with sample.curate("Gullwing Point") as curator:
+        curator.rename(largest, "Our favourite")
+    assert "Our favourite" in seen("attraction")
+    assert len(visit(sample.path, "data").dataframe[0].value) == 5
+    (tmp_path / "Fort.csv").write_text("text,rating\nA fine fort.,5\n,4\n")
+    sample.import_files(tmp_path / "Fort.csv")
+    assert "Not analysed yet: 1 review." in seen("overview")
+    assert len(visit(sample.path, "data").dataframe[0].value) == 6
 
 
 def test_a_filter_that_leaves_nothing_says_so(visit, built_sample):
