@@ -181,12 +181,18 @@ def _parts(file: str) -> list[str]:
 
 def _inherit_from_reviews(db: Database) -> None:
     """A photo takes from its review whatever neither a table nor its EXIF has said."""
-    for column in ("external_id", "link"):
-        db.execute(
-            f"""UPDATE photos SET
-                visitor = coalesce(photos.visitor, r.visitor), origin = coalesce(photos.origin, r.origin),
-                language = coalesce(photos.language, r.language),
-                trip_type = coalesce(photos.trip_type, r.trip_type),
-                date = coalesce(photos.date, (SELECT date FROM images WHERE hash = photos.hash), r.date)
-            FROM reviews AS r WHERE r.attraction_id = photos.attraction_id AND r.{column} = photos.review"""
+    citing = defaultdict(list)  # no index leads from a photo to its review, so a join would be quadratic
+    for photo_id, *review in db.execute("SELECT id, attraction_id, review FROM photos WHERE review NOT NULL"):
+        citing[tuple(review)].append(photo_id)
+    for column in ("external_id", "link") if citing else ():
+        reviews = db.execute(
+            f"""SELECT attraction_id, {column}, visitor, origin, language, trip_type, date FROM reviews
+            WHERE {column} IN (SELECT review FROM photos)"""
+        )
+        db.conn.executemany(
+            """UPDATE photos SET visitor = coalesce(visitor, ?), origin = coalesce(origin, ?),
+                language = coalesce(language, ?), trip_type = coalesce(trip_type, ?),
+                date = coalesce(date, (SELECT date FROM images WHERE hash = photos.hash), ?)
+            WHERE id = ?""",
+            [(*review[2:], photo_id) for review in reviews for photo_id in citing[review[:2]]],
         )

@@ -16,9 +16,10 @@ FULL_TEXT = (
 
 
 def unread(db: Database, reader: str) -> list[int]:
-    sql = """SELECT id FROM reviews WHERE (text != '' OR title != '')
-        AND id NOT IN (SELECT review_id FROM readings WHERE reader = ?1)
-        AND id NOT IN (SELECT review_id FROM pending_readings WHERE reader = ?1)"""
+    sql = """SELECT id FROM reviews WHERE (text != '' OR title != '') AND id IN (
+        SELECT id FROM reviews EXCEPT SELECT review_id FROM readings WHERE reader = ?1
+        EXCEPT SELECT review_id FROM pending_readings WHERE reader = ?1
+    )"""
     return [row[0] for row in db.execute(sql, [reader])]
 
 
@@ -60,13 +61,15 @@ def publish(db: Database, reader: str, decide: Callable[[np.ndarray], list[str]]
             rows = [[review_id, *item] for item in reading[table]]
             db.conn.executemany(f"INSERT INTO {table} VALUES (?, {marks})", rows)
     db.execute("DELETE FROM pending_readings")
-    everything = frame(
+    affected = frame(
         db,
         """SELECT attraction_id, review_id, negative, neutral, positive, sentiment
-        FROM readings JOIN reviews ON id = review_id ORDER BY negative, neutral""",
+        FROM readings JOIN reviews ON id = review_id WHERE attraction_id IN (
+            SELECT attraction_id FROM readings CROSS JOIN reviews ON id = review_id WHERE sentiment IS NULL
+        ) ORDER BY negative, neutral""",
     )
-    for _, group in everything.groupby("attraction_id"):
-        if group.sentiment.isna().any():
-            labels = decide(group[["negative", "neutral", "positive"]].to_numpy())
-            decided = zip(labels, group.review_id.tolist(), strict=True)
-            db.conn.executemany("UPDATE readings SET sentiment = ? WHERE review_id = ?", decided)
+    for _, group in affected.groupby("attraction_id"):
+        labels = decide(group[["negative", "neutral", "positive"]].to_numpy())
+        changed = group.assign(decided=labels)[group.sentiment != np.array(labels)]
+        decided = zip(changed.decided, changed.review_id.tolist(), strict=True)
+        db.conn.executemany("UPDATE readings SET sentiment = ? WHERE review_id = ?", decided)
