@@ -8,6 +8,7 @@ import time
 from typing import Any
 
 from tdi_core.errors import TdiError
+from tdi_core.process import tune_for_long_work
 from tdi_core.workspace import Workspace
 
 
@@ -68,4 +69,5 @@ def _work(order: str) -> None:
 
 
 if __name__ == "__main__":
+    tune_for_long_work()
     _work(sys.argv[1])

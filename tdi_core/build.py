@@ -20,6 +20,7 @@ from tdi_core.progress import Progress
 from tdi_core.store import attractions, categories, descriptions, models, packs, pictures
 from tdi_core.store.database import writing
 from tdi_core.text import reading
+from tdi_core.vectors import load_fitting_libraries
 
 CATEGORIES, TOPICS, RECOGNITION = "photo categories", "themes and topics", "recognition"
 STEPS = {
@@ -96,7 +97,7 @@ class _PhotoStages:
         # Recognition is made from every kind of vector, so while it is current none is missing.
         kinds = [self.appearances, self.looks, *[self.meanings] * relearn]
         wanted = self.photos if relearn else self.photos[self.photos.attraction_id.isin(stale)]
-        self.encode(kinds, wanted.hash.tolist())
+        self.encode(kinds, wanted.hash.tolist(), meanwhile=load_fitting_libraries)
 
         jobs = chain(
             self._recognition(inputs) if relearn else [],

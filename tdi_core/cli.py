@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tdi_core import InputError, TdiError, Workspace, bundle, terminal
+from tdi_core import InputError, TdiError, Workspace, bundle, process, terminal
 from tdi_core.serve import LOOPBACK
 from tdi_core.serve import serve as serve_dashboard
 from tdi_core.terminal import say
@@ -101,6 +101,7 @@ def import_(
     """Add folders, zips, photos and review files."""
     if wrong := [pair for pair in column or [] if "=" not in pair]:
         raise InputError(f'Write --column as FIELD=HEADER, such as text=Comment, not "{wrong[0]}".')
+    process.tune_for_long_work()
     columns = {
         field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or [])
     }
@@ -127,6 +128,7 @@ def build(
     workspace: File = None,
 ) -> None:
     """Bring results up to date, doing only what changed."""
+    process.tune_for_long_work()
     with terminal.progress_bars() as progress:
         summary = _workspace(context).build(
             until.value if until else None, rediscover=rediscover or (), cluster=cluster, progress=progress
@@ -218,6 +220,7 @@ def report(context: typer.Context, file: Path, attraction: Attraction = None, wo
 @app.command()
 def status(context: typer.Context, workspace: File = None) -> None:
     """Show what the workspace holds, what waits for a build and what was skipped."""
+    process.import_sqlite_utils_without_pandas()
     print(terminal.status(_workspace(context).status()))
 
 
@@ -309,6 +312,7 @@ def retrieval(context: typer.Context, workspace: File = None) -> None:
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    process.exit_quickly()
     try:
         app()
     except TdiError as error:

@@ -115,8 +115,13 @@ def hits(query: str, found: Sequence[Hit]) -> str:
 
 
 def status(state: Status) -> str:
-    table = state.attractions.set_index("attraction").rename(columns=lambda name: name.replace("_", " "))
-    lines = [table.rename_axis(None).to_string() if len(table) else "The workspace is empty.", ""]
+    from tdi_core.store.status import COUNTED
+
+    rows = [("", *(name.replace("_", " ") for name in COUNTED)), *state.counts]
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"{{:{'>' if place else '<'}{width}}}" for place, width in enumerate(widths))
+    lines = [layout.format(*row) for row in rows] if state.counts else ["The workspace is empty."]
+    lines.append("")
     if state.photos_waiting or state.reviews_waiting:
         lines.append(
             f"Waiting for `tdi build`: {state.photos_waiting:,} photos and {state.reviews_waiting:,} reviews."

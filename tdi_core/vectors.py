@@ -8,12 +8,17 @@ import numpy as np
 BLOCK = 4_000_000  # similarities held at once
 
 
+def load_fitting_libraries() -> None:
+    """They take most of a second, which only a build with something to fit should pay."""
+    import hdbscan  # noqa: F401 (it imports scikit-learn's clustering and SciPy)
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
     """For many small fits. Threads gain them nothing, and on a busy computer make them ten times slower."""
-    import sklearn.cluster  # noqa: F401 (only the thread pools that are already loaded can be limited)
     from threadpoolctl import threadpool_limits
 
+    load_fitting_libraries()  # only the thread pools that are already loaded can be limited
     with threadpool_limits(1):
         yield
 

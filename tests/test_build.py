@@ -3,10 +3,12 @@ import shutil
 import pytest
 from PIL import Image
 
-from tdi_core import Workspace, WorkspaceError
+from tdi_core import ModelUnavailableError, Workspace, WorkspaceError
 from tdi_core.encoders import hub
-from tdi_core.settings import sentence_spec
-from tdi_core.store import snapshot
+from tdi_core.progress import silent
+from tdi_core.settings import Settings, sentence_spec
+from tdi_core.store import models, snapshot
+from tdi_core.text import topic_encoder
 
 RESULTS = ["attraction", "category", "themes", "topic", "daylight", "annotations"]
 
@@ -33,6 +35,44 @@ def test_only_what_is_new_is_worked_on(sample, tmp_path, scenes):
     sample.build(progress=lambda step, done, total: totals.update({step: total}))
     assert set(totals.values()) == {1}
     assert sample.export("reviews").sentiment.iloc[-1] == "positive"  # whatever its one star says
+
+
+def fitted_on(workspace):
+    with workspace.open() as db:
+        return [models.info(db, name)[models.FITTED_ON] for name in ("descriptions", "recognition")]
+
+
+@pytest.fixture
+def large(make, scenes, monkeypatch):
+    """Eighty photos that count as too many to refit lightly."""
+    monkeypatch.setattr(models, "QUICK_TO_FIT", 0)
+    return make({"Point": scenes("Gullwing Point")[:40], "Quarter": scenes("Lantern Quarter")[:40]})
+
+
+def test_a_large_workspace_is_refitted_once_small_additions_add_up(large, make, scenes):
+    before, added = results(large), scenes("Gullwing Point")[40:]
+    make({"Point": added[:5]})
+    after = results(large)
+    assert fitted_on(large) == [80, 80]
+    assert after.loc[before.index].equals(before)
+    assert after.topic.count() == 85
+    assert large.finder().search(photo=added[0])[0].file == added[0].name
+    assert large.build().done == []
+    make({"Point": added[5:10]})
+    assert fitted_on(large) == [90, 90]
+
+
+def test_a_large_workspace_learns_a_small_new_attraction(large, make, scenes):
+    make({"Lake": scenes("Mirrorpine Lake")[:5]})
+    assert fitted_on(large) == [80, 85]
+    assert large.finder().classify(scenes("Mirrorpine Lake")[0]).attraction == "Lake"
+
+
+def test_annotations_of_old_photos_take_effect_in_a_large_workspace(large, make, scenes, tmp_path):
+    (tmp_path / "labels.csv").write_text("file,label\ncoast-001.jpg,Beacon\n")
+    large.import_files(tmp_path / "labels.csv")
+    make({"Point": scenes("Gullwing Point")[40:41]})
+    assert large.export("photos").set_index("file").annotations["coast-001.jpg"] == "Beacon"
 
 
 def test_names_and_order_of_files_change_nothing(make, scenes, tmp_path):
@@ -98,6 +138,26 @@ def test_topics_fall_back_and_are_redone_when_their_encoder_arrives(sample, tmp_
         assert snapshot.read(db).topic_encoder["used"] == str(folder)
     assert "fare" in sample.related_words("ticket")
     shutil.rmtree(sentence_spec(str(folder)).folder)
+
+
+@pytest.mark.parametrize(("slow_after", "pause", "tries"), [(60, 60, 2), (-1, 60, 1), (-1, -1, 2)])
+def test_only_a_slow_failure_to_get_the_topic_encoder_pauses_the_tries(
+    monkeypatch, tmp_path, slow_after, pause, tries
+):
+    asked = []
+
+    def refuse(name):
+        asked.append(name)
+        raise ModelUnavailableError(name)
+
+    (tmp_path / "models").mkdir()
+    monkeypatch.setenv("TDI_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub, "download", refuse)
+    monkeypatch.setattr(topic_encoder, "SLOW_SECONDS", slow_after)
+    monkeypatch.setattr(topic_encoder, "PAUSE_SECONDS", pause)
+    for _ in range(2):
+        assert topic_encoder.choose(Settings(), silent).name == Settings().review_encoder
+    assert len(asked) == tries
 
 
 def test_a_workspace_works_after_its_sources_are_gone(scenes, tmp_path, make):

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -40,6 +41,13 @@ def test_the_sample_is_exported_whole(built_sample, tdi):
     assert list(reviews[0])[:6] == ["attraction", "text", "rating", "date", "origin", "sentiment"]
     assert [reviews[0][key] for key in ("rating", "date", "origin")] == ["4", "2023-01-09", "GB"]
     assert {review["sentiment"] for review in reviews} == {"negative", "neutral", "positive"}
+
+
+def test_status_counts_without_loading_pandas(built_sample, tdi):
+    done = tdi("status", "-w", built_sample.path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert re.search(r"^Gullwing Point +\d+ +\d+ +\d+$", done.stdout, re.MULTILINE)
+    assert "sqlite_utils" in done.stderr
+    assert "pandas.core" not in done.stderr
 
 
 def test_shares_count_only_visitors_and_add_up(built_sample):

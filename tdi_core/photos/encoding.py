@@ -1,7 +1,7 @@
 """A workspace's photos as vectors: computed once, committed batch by batch."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -63,8 +63,12 @@ def complete(
     progress: Progress,
     step: str = STEP,
     cluster: Cluster | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> None:
-    """Compute what is missing of several kinds of vector, decoding each photo once for all of them."""
+    """Compute what is missing of several kinds of vector, decoding each photo once for all of them.
+
+    `meanwhile` is called after each batch, while the next ones keep the cores busy.
+    """
     hashes = list(hashes)
     missing: dict[str, dict[str, ModelSpec | None]] = defaultdict(dict)
     for kind in kinds:
@@ -85,6 +89,7 @@ def complete(
         pictures.put_vectors(db, encoded, vectors)
         done += len(encoded)
         progress(step, done, len(missing))
+        meanwhile()
 
 
 def encode(batch: Batch) -> tuple[list[str], dict[str, np.ndarray]]:

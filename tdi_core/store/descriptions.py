@@ -1,11 +1,16 @@
 """What each image shows: daylight, themes, annotations and topic."""
 
-import json
+from __future__ import annotations
 
-import pandas as pd
+import json
+from typing import TYPE_CHECKING
+
 from sqlite_utils import Database
 
 from tdi_core.store.database import insert
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NAME = "descriptions"  # of the stored model that says how they were made
 SEPARATOR = "; "

@@ -14,9 +14,9 @@ HALF = "<f2"
 
 def listing(db: Database) -> pd.DataFrame:
     """Every photo by id, in content order: attraction_id, hash and source."""
-    return frame(
-        db, "SELECT id, attraction_id, hash, source FROM photos ORDER BY hash, source, id"
-    ).set_index("id")
+    # The + makes SQLite sort, which is three times as fast as following the index of hashes.
+    sql = "SELECT id, attraction_id, hash, source FROM photos ORDER BY +hash, source, id"
+    return frame(db, sql).set_index("id")
 
 
 def jpegs(db: Database, hashes: Iterable[str], size: Literal["thumbnail", "preview"]) -> dict[str, bytes]:

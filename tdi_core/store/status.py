@@ -1,35 +1,45 @@
 """What a workspace holds, and what waits for a build."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import pandas as pd
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from sqlite_utils import Database
 
 from tdi_core.ingest.records import Skipped
 from tdi_core.store import descriptions, facts, models
-from tdi_core.store.database import frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COUNTED = ("visitor_photos", "official_photos", "reviews")
 
 
 @dataclass(frozen=True)
 class Status:
-    attractions: pd.DataFrame  # attraction, visitor_photos, official_photos, reviews
+    counts: list[tuple[str, int, int, int]]  # an attraction, and what is COUNTED
     photos_waiting: int
     reviews_waiting: int
     note: str | None
     skipped: list[Skipped]
     synthetic: bool  # it holds the bundled sample
 
+    @property
+    def attractions(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(self.counts, columns=["attraction", *COUNTED])
+
 
 def read(db: Database) -> Status:
     photos = "SELECT count(*) FROM photos WHERE attraction_id = attractions.id AND source ="
     with db.atomic():
-        counts = frame(
-            db,
-            f"""SELECT name AS attraction, ({photos} 'visitor') AS visitor_photos,
-                ({photos} 'official') AS official_photos,
-                (SELECT count(*) FROM reviews WHERE attraction_id = attractions.id) AS reviews
-            FROM attractions ORDER BY name COLLATE NOCASE""",
-        )
+        counts = db.execute(
+            f"""SELECT name, ({photos} 'visitor'), ({photos} 'official'),
+                (SELECT count(*) FROM reviews WHERE attraction_id = attractions.id)
+            FROM attractions ORDER BY name COLLATE NOCASE"""
+        ).fetchall()
         waiting = db.execute(
             """SELECT (SELECT count(*) FROM photos WHERE id NOT IN (SELECT photo_id FROM placements)
                 OR hash NOT IN (SELECT hash FROM descriptions)),
