@@ -9,7 +9,6 @@ from pages.widgets.text import plain
 from tdi_core import InputError
 from tdi_core.charts.shares import share_grid
 from tdi_core.insights.recognition import recognition_quality
-from tdi_core.photos import recognition
 from tdi_core.store import models
 
 MOST_UPLOADS = 40
@@ -43,7 +42,7 @@ def answer(upload: UploadedFile) -> dict[str, object]:
 
 def how_reliable() -> None:
     with loading.workspace().open() as db:
-        info = models.info(db, recognition.NAME)
+        info = models.info(db, models.RECOGNITION)
     box = st.expander("How reliable this is", icon=":material/function:", key="reliable", on_change="rerun")
     if not box.open:
         return

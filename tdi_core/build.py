@@ -56,7 +56,7 @@ def build(
         summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
     packs.refresh(db)
     if complete:
-        summary.note = descriptions.fallback_note(models.info(db, descriptions.NAME))
+        summary.note = descriptions.fallback_note(models.info(db, models.DESCRIPTIONS))
     return summary
 
 
@@ -92,7 +92,7 @@ class _PhotoStages:
     def run(self, complete: bool) -> dict[str, list[Publish]]:
         inputs = models.digest(self.identities, self.photos.index.tolist())
         has_photos = complete and not self.photos.empty
-        relearn = has_photos and not models.is_current(self.db, recognition.NAME, inputs)
+        relearn = has_photos and not models.is_current(self.db, models.RECOGNITION, inputs)
         stale = self._stale_attractions()
         # Recognition is made from every kind of vector, so while it is current none is missing.
         kinds = [self.appearances, self.looks, *[self.meanings] * relearn]
@@ -111,7 +111,9 @@ class _PhotoStages:
         return {
             CATEGORIES: self._named(results[CATEGORIES]),
             TOPICS: [update.publish for update in results[TOPICS]],
-            RECOGNITION: [partial(models.put, name=recognition.NAME, model=m) for m in results[RECOGNITION]],
+            RECOGNITION: [
+                partial(models.put, name=models.RECOGNITION, model=m) for m in results[RECOGNITION]
+            ],
         }
 
     def _announced(self, jobs: Iterable[_Job]) -> Iterator[_Job]:
@@ -168,7 +170,7 @@ class _PhotoStages:
         night = daylight.is_night(self.appearances.of(photos.hash), meanings, self.settings.caption)
         vectors = recognition.fuse(self.looks.of(photos.hash), meanings)
         tested = recognition.standing_test(
-            models.get(self.db, recognition.NAME), self.identities, self.photos
+            models.get(self.db, models.RECOGNITION), self.identities, self.photos
         )
         # Queries go on using these encoders and photos until a later build is published.
         encoders = {name: getattr(self.settings, name) for name in ("photo_encoder", "annotation_encoder")}

@@ -39,7 +39,7 @@ def test_only_what_is_new_is_worked_on(sample, tmp_path, scenes):
 
 def fitted_on(workspace):
     with workspace.open() as db:
-        return [models.info(db, name)[models.FITTED_ON] for name in ("descriptions", "recognition")]
+        return [models.info(db, name)[models.FITTED_ON] for name in (models.DESCRIPTIONS, models.RECOGNITION)]
 
 
 @pytest.fixture

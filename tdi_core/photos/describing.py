@@ -14,7 +14,7 @@ from tdi_core.photos.vocabulary import load_vocabulary, themes_by_phrase
 from tdi_core.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import descriptions, models
-from tdi_core.store.descriptions import NAME, SEPARATOR
+from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.store.models import Model
 from tdi_core.text import topic_encoder, topics
 
@@ -29,7 +29,7 @@ class DescriptionUpdate:
 
     def publish(self, db: Database) -> None:
         descriptions.put(db, self.images, self.topics)
-        models.put(db, NAME, self.model)
+        models.put(db, models.DESCRIPTIONS, self.model)
 
 
 def prepare(
@@ -49,7 +49,7 @@ def prepare(
         own = {key: given[key] for key in keys if key in given}
         return models.digest(keys, own, themes, meanings.identity, encoder.identity, names)
 
-    before, digest = models.get(db, NAME), inputs(hashes)
+    before, digest = models.get(db, models.DESCRIPTIONS), inputs(hashes)
     if before and before.inputs == digest:
         return None
     described = descriptions.hashes(db)

@@ -7,7 +7,6 @@ from sqlite_utils import Database
 
 from tdi_core.encoders.photo import open_jpeg
 from tdi_core.errors import InputError, WorkspaceError
-from tdi_core.photos import recognition
 from tdi_core.photos.classifying import Classification, Classifier, Sighting
 from tdi_core.photos.retrieval.encoding import PhotoInput, QueryEncoder, preview
 from tdi_core.photos.retrieval.index import Hit, Index
@@ -23,7 +22,7 @@ class Finder:
 
     def __init__(self, db: Database, progress: Progress) -> None:
         with db.atomic():
-            model = models.get(db, recognition.NAME)
+            model = models.get(db, models.RECOGNITION)
             if model is None:
                 raise WorkspaceError("No photos are analysed yet: import some and run `tdi build`.")
             self._index, self._encoder = Index(db, model), QueryEncoder(db, model, progress)

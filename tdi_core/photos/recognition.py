@@ -18,7 +18,6 @@ from tdi_core.store import models
 from tdi_core.store.models import Model
 from tdi_core.vectors import nearest, one_thread
 
-NAME = "recognition"
 MEANING_WEIGHT = 1.5
 DIMENSIONS = 256
 FOLDS = 5

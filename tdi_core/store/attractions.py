@@ -5,6 +5,7 @@ import unicodedata
 from sqlite_utils import Database
 
 from tdi_core.errors import InputError
+from tdi_core.store import models
 
 
 def names(db: Database) -> dict[int, str]:
@@ -60,9 +61,9 @@ def remove(db: Database, attraction_id: int) -> None:
     db.execute("DELETE FROM facts WHERE key = 'synthetic' AND NOT EXISTS (SELECT 1 FROM attractions)")
     db.execute("DELETE FROM images WHERE hash NOT IN (SELECT hash FROM photos)")
     db.execute("UPDATE placements SET copy_of = NULL WHERE copy_of NOT IN (SELECT id FROM photos)")
-    db.execute("DELETE FROM models WHERE name = 'recognition'")
+    models.delete(db, models.RECOGNITION)
     if had_photos:
-        db.execute("DELETE FROM models WHERE name IN ('descriptions', 'retrieval')")
+        models.delete(db, models.DESCRIPTIONS, models.RETRIEVAL)
         db.execute("DELETE FROM topics")
         db.execute("UPDATE descriptions SET topic_id = NULL, topic_fit = NULL")
 

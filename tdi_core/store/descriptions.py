@@ -12,7 +12,6 @@ from tdi_core.store.database import insert
 if TYPE_CHECKING:
     import pandas as pd
 
-NAME = "descriptions"  # of the stored model that says how they were made
 SEPARATOR = "; "
 
 

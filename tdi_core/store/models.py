@@ -9,6 +9,12 @@ from typing import Any
 import numpy as np
 from sqlite_utils import Database
 
+# The names of the workspace's own models. An attraction's is `categories.model_name`.
+DESCRIPTIONS = "descriptions"
+RECOGNITION = "recognition"
+RETRIEVAL = "retrieval"  # only if `tdi train retrieval` adopted one
+SENTIMENT = "sentiment"  # likewise
+
 FITTED_ON = "fitted_on"  # in a model's info: how many photos the workspace held
 QUICK_TO_FIT = 2000  # photos
 MOST_GROWTH = 0.1
@@ -42,6 +48,10 @@ def info(db: Database, name: str) -> dict[str, Any]:
 def get(db: Database, name: str) -> Model | None:
     row = db.execute("SELECT inputs, info, arrays FROM models WHERE name = ?", [name]).fetchone()
     return Model(row[0], json.loads(row[1]), dict(np.load(io.BytesIO(row[2])))) if row else None
+
+
+def delete(db: Database, *names: str) -> None:
+    db.conn.executemany("DELETE FROM models WHERE name = ?", [[name] for name in names])
 
 
 def put(db: Database, name: str, model: Model, attraction_id: int | None = None) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 from sqlite_utils import Database
 
 from tdi_core.columns import spelled
-from tdi_core.store import attractions, categories, descriptions, facts, models, packs
+from tdi_core.store import attractions, categories, facts, models, packs
 from tdi_core.store.database import frame
 
 
@@ -38,7 +38,7 @@ def read(db: Database) -> Snapshot:
             attractions=attractions.names(db),
             photos=photos(db),
             topics=_topics(db),
-            topic_encoder=models.info(db, descriptions.NAME),
+            topic_encoder=models.info(db, models.DESCRIPTIONS),
             reviews=_with_attraction(db, packs.get(db, "reviews")),
             opinions=packs.get(db, "opinions"),
             feelings=packs.get(db, "feelings"),

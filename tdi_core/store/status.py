@@ -51,7 +51,7 @@ def read(db: Database) -> Status:
             counts,
             waiting[0],
             waiting[1],
-            descriptions.fallback_note(models.info(db, descriptions.NAME)),
+            descriptions.fallback_note(models.info(db, models.DESCRIPTIONS)),
             skipped,
             facts.get(db, "synthetic", False),
         )

@@ -21,7 +21,6 @@ from tdi_core.text.reviews.reader import ReviewReader, decide
 if TYPE_CHECKING:
     from tdi_core.text.reviews.training import TrainingResult
 
-HEAD = "sentiment"
 CHUNK = 400  # reviews between commits
 
 
@@ -29,7 +28,7 @@ def read_unread(
     db: Database, chosen: settings.Settings, progress: Progress, cluster: Cluster | None
 ) -> Callable[[Database], None] | None:
     """Read what this reader has not, and return the step that publishes it, if there is anything."""
-    head = models.get(db, HEAD)
+    head = models.get(db, models.SENTIMENT)
     make_reader = partial(
         ReviewReader, chosen.review_encoder, head=head.arrays if head else None, extra_aspects=chosen.aspects
     )
@@ -76,7 +75,7 @@ def train(
     from tdi_core.text.reviews.training import train_sentiment
 
     rated, review_encoder = readings.rated(db), settings.read(db).review_encoder
-    current = models.get(db, HEAD)
+    current = models.get(db, models.SENTIMENT)
     result = train_sentiment(
         rated.full_text.tolist(),
         rated.rating.tolist(),
@@ -89,7 +88,7 @@ def train(
     )
     if result.adopted:
         with writing(db):
-            models.put(db, HEAD, models.Model("", arrays=dict(result.head)))
+            models.put(db, models.SENTIMENT, models.Model("", arrays=dict(result.head)))
         replaced = Path(current.arrays["encoder"].item()) if current else Path()
         if replaced.parent == folder and str(replaced) != result.head["encoder"].item():
             shutil.rmtree(replaced, ignore_errors=True)  # a fine-tuned encoder that no head uses now

@@ -10,7 +10,7 @@ from tdi_core import settings
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.progress import Progress
-from tdi_core.store import descriptions, models, readings
+from tdi_core.store import models, readings
 from tdi_core.vectors import top, unit
 
 COUNT = 8
@@ -24,7 +24,7 @@ def related_words(db: Database, word: str, progress: Progress) -> list[str]:
     word = word.strip().lower()
     if not word:
         raise InputError("Type a word.")
-    name = models.info(db, descriptions.NAME).get("used") or settings.read(db).review_encoder
+    name = models.info(db, models.DESCRIPTIONS).get("used") or settings.read(db).review_encoder
     encoder = TextEncoder(settings.sentence_spec(name), progress)
     vocabulary = encoder.whole_words()
     texts = (text for _, text in islice(readings.all_texts(db), REVIEWS_READ))

@@ -54,7 +54,7 @@ def test_spoiled_unseen_photos_find_their_place(make, scenes, spoil):
 
 def test_the_build_records_its_own_cross_validation(built_sample):
     with built_sample.open() as db:
-        confusion = np.array(models.info(db, recognition.NAME)["confusion"])
+        confusion = np.array(models.info(db, models.RECOGNITION)["confusion"])
     assert confusion[:, 2].sum() == 300
     assert confusion[confusion[:, 0] == confusion[:, 1], 2].sum() > 285
 

@@ -18,7 +18,6 @@ from tdi_core.errors import InputError
 from tdi_core.ingest import limits
 from tdi_core.ingest.decode import decode
 from tdi_core.photos import appearance, daylight
-from tdi_core.photos.retrieval import queries
 from tdi_core.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import models
@@ -29,7 +28,7 @@ PhotoInput = bytes | str | PathLike[str]
 class QueryEncoder:
     def __init__(self, db: Database, model: models.Model, progress: Progress) -> None:
         self._settings, self._progress = Settings(**model.info["encoders"]), progress
-        head = models.get(db, queries.HEAD)
+        head = models.get(db, models.RETRIEVAL)
         self._head_arrays = head.arrays if head and head.inputs == model.info["identities"][0] else {}
 
     @property

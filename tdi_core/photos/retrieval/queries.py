@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image
 
-HEAD = "retrieval"  # the stored model, if `tdi train retrieval` adopted one
 DIM = 110  # the grey level that even the brightest hundredth stays under; night photos have lights
 CLEARLY_KNOWN = 0.8  # a photo this near to known ones is not tried any other way up
 UPRIGHT_BONUS = 0.04  # most photos are upright, and turning must not make strangers look familiar

@@ -14,7 +14,7 @@ from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.errors import InputError
 from tdi_core.photos.encoding import network_vectors
 from tdi_core.photos.retrieval.network import AttentionHead
-from tdi_core.photos.retrieval.queries import HEAD, brighten
+from tdi_core.photos.retrieval.queries import brighten
 from tdi_core.photos.validation import folds, near_duplicates
 from tdi_core.progress import Progress
 from tdi_core.store import categories, models, pictures
@@ -85,7 +85,7 @@ def train(db: Database, progress: Progress) -> RetrievalResult:
     adopted = sum(trained.values()) > sum(plain.values()) + 1e-9
     if adopted:
         with writing(db):
-            models.put(db, HEAD, models.Model(spec.identity, arrays=head.arrays()))
+            models.put(db, models.RETRIEVAL, models.Model(spec.identity, arrays=head.arrays()))
     return RetrievalResult(adopted, plain, trained, int(held_back.sum()))
 
 
