@@ -58,8 +58,8 @@ class Dashboard:
         self.server, self.address, self.browser = server, address, browser
         self.finished: dict[Page, asyncio.Event] = defaultdict(asyncio.Event)
 
-    async def open(self) -> tuple[Page, float]:
-        """A visitor with an empty cache, and the seconds until their first page was drawn."""
+    async def open(self) -> tuple[Page, tuple[float, float]]:
+        """A visitor with an empty cache, and the timing of their first page."""
         page = await self.browser.new_page(viewport={"width": 1440, "height": 900})
         page.set_default_timeout(40_000)
         await page.add_init_script(STOPWATCH)
@@ -73,7 +73,7 @@ class Dashboard:
                 self.finished[page].set()
 
         page.on("websocket", lambda stream: stream.on("framereceived", receive))
-        return page, (await self.time(page, lambda: page.goto(self.address)))[0]
+        return page, await self.time(page, lambda: page.goto(self.address))
 
     async def time(self, page: Page, act: Callable[[], Awaitable[object]]) -> tuple[float, float]:
         """Seconds until drawn, and the server's. It fails if the page shows an error."""
@@ -149,8 +149,7 @@ def _both(what: str, *timings: tuple[float, float]) -> list[Row]:
 async def pages(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
     """The first page is opened the moment the server answers. Only "again" repeats anything."""
     page, first = await board.open()
-    yield "first page: drawn", first, board.peak()
-    timings = defaultdict(list)
+    timings = defaultdict(list, {"the first page": [first]})
     for name in PAGES[1:]:
         timings[f"{name}, first visit"].append(await board.go(page, name))
     for name in FILTERS:

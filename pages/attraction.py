@@ -1,5 +1,6 @@
 """One attraction's character: its photo categories, its themes and what is said of it."""
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import figures, frame, gallery, loading, sections
@@ -23,9 +24,9 @@ def category_cards(own: View) -> None:
         st.info("Many new photos fit no category. “Find categories again” on Curate may reveal new ones.")
     grid = st.grid(5 if len(table) % 5 == 0 else 4, min_column_width=230)
     for row in table.itertuples():
-        photos = own.photos[own.photos.category == row.label]
+        rows = np.flatnonzero(own.photos.category == row.label)
         with grid.container(border=True, height="stretch", gap="xsmall"):
-            gallery.banner(photos.head(3), 520, 330, row.label)
+            gallery.banner(own.photos.iloc[rows[:3]], 520, 330, row.label)
             st.subheader(
                 f"{plain(row.label)}" + (f" :primary[{row.share:.0%}]" if row.enough else ""), anchor=False
             )
@@ -38,7 +39,7 @@ def category_cards(own: View) -> None:
                 type="tertiary",
                 icon=":material/arrow_forward:",
             ):
-                gallery.show_photos(row.label, photos)
+                gallery.show_photos(row.label, own.photos.iloc[rows])
     figures.download(table, "Photo categories")
 
 
@@ -46,7 +47,7 @@ def more_about_photos(own: View) -> None:
     grid = st.grid(2, min_column_width=380)
     sections.theme_panel(own, grid)
     with grid.container(height="stretch"):
-        pairs = insights.theme_pairs(own).query("count > 1")
+        pairs = own.memo(insights.theme_pairs).query("count > 1")
         if len(pairs):
             with figures.panel("Themes that appear together", "Share of photos that show both.", pairs):
                 if clicked := figures.draw(share_bars(pairs.head(5)), "Theme pairs", "label"):
@@ -56,7 +57,7 @@ def more_about_photos(own: View) -> None:
                         insights.with_theme(own, insights.with_theme(own, own.described, first), second),
                     )
         if own.sentiment_shares.enough.any():
-            table = photographed_and_praised(own)
+            table = own.memo(photographed_and_praised)
             with figures.panel(
                 "Photographed and praised", "What the camera sees, beside what reviews praise.", table
             ):
@@ -109,7 +110,7 @@ def method(attraction_id: int) -> None:
 view, name = frame.begin_at_attraction("Its character, as visitors see it.")
 ids = {name: key for key, name in loading.snapshot().attractions.items()}
 own = view.at(name)
-cover = insights.cover(own, 5)
+cover = own.memo(insights.cover, 5)
 if len(cover):
     gallery.banner(cover, 1400, 330 if len(cover) > 2 else 460, name)
 elif own.reviews.empty:

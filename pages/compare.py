@@ -26,7 +26,7 @@ if len(names) < 2:
     st.info("Choose at least two attractions.")
     st.stop()
 chosen = view.at(*names)
-apart = differences(chosen)
+apart = chosen.memo(differences)
 
 grid = st.grid(len(names) if len(names) < 5 else 3, min_column_width=260)
 for name in names:

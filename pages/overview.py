@@ -17,7 +17,20 @@ if view.memo(findings, None):
     sections.findings_list(view)
 
 st.header("Attractions", anchor=False)
-page = gallery.paged(summary, "attractions", 16)
+with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    page = gallery.paged(summary, "attractions", gallery.ATTRACTIONS)
+    if len(page) < len(summary):
+        wanted = st.selectbox(
+            "Find an attraction",
+            sorted(summary.index, key=str.casefold),
+            index=None,
+            placeholder="Find an attraction",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            width=300,
+        )
+        if wanted:
+            frame.open_page("attraction", wanted)
 grid = st.grid(5 if len(page) % 5 == 0 else 4, min_column_width=230)
 for name in page.index:
     photos = view.at(name).memo(cover, 3)
@@ -30,10 +43,11 @@ for name in page.index:
         if st.button("Explore", key=f"open/{name}", type="tertiary", icon=":material/arrow_forward:"):
             frame.open_page("attraction", name)
 
-themes = view.theme_shares.query("enough and attraction in @page.index")
+themes = view.theme_shares[view.theme_shares.enough & view.theme_shares.attraction.isin(page.index)]
 if themes.attraction.nunique() > 1:
     common = themes.groupby("label").share.max().nlargest(14).loc[lambda most: most >= 0.05].index
     caption = "Share of each attraction’s photos that show a theme. Click a cell to see them."
+    caption += " These are the attractions above; the download has all." if len(page) < len(summary) else ""
     with figures.panel(
         "Who is known for what", caption + figures.left_out(view.theme_shares), view.theme_shares
     ):

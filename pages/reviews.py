@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets import figures, frame, quotes, sections
+from pages.widgets import figures, frame, gallery, quotes, sections
 from tdi_core.charts import reviews as charts
 from tdi_core.insights import reviews as insights
 from tdi_core.insights.view import View
@@ -79,9 +79,11 @@ moods_of(view)
 shares = view.sentiment_shares.query("enough")
 if shares.attraction.nunique() > 1:
     with figures.panel(
-        "By attraction", "How each one’s reviews feel." + figures.left_out(view.sentiment_shares), shares
+        "By attraction", "The most criticised first." + figures.left_out(view.sentiment_shares), shares
     ):
-        chart = charts.sentiment_bars(shares[shares.attraction.isin(reviewed[:30])], "attraction")
+        negative = shares.share.where(shares.label == "negative", 0).groupby(shares.attraction).sum()
+        order = negative.sort_values(ascending=False, kind="stable").index
+        chart = charts.sentiment_bars(gallery.paged_attractions(shares, order, "feel"), "attraction")
         if clicked := figures.draw(chart, "By attraction", "attraction", "label"):
             found = view.at(clicked["attraction"]).read
             quotes.show_reviews(clicked["attraction"], found[found.sentiment == clicked["label"]])
@@ -93,4 +95,4 @@ words = st.text_input(
 if words:
     quotes.search_results(view, words, "found")
 else:
-    quotes.review_list(view.read.sort_values("date", ascending=False, kind="stable"), "latest")
+    quotes.review_list(view.memo(insights.latest), "latest")

@@ -49,10 +49,11 @@ def topics_of(view: View) -> None:
                 gallery.show_photos(clicked["name"], photos[photos.topic == clicked["name"]])
     mix = statistics.shares(photos, photos.topic)
     if mix.enough.any():
-        shown = mix[mix.enough & mix.attraction.isin(view.summary.index[:30])]
+        shown = mix[mix.enough]
         with figures.panel(
             "Each attraction’s mix", "Share of its photos in each topic." + figures.left_out(mix), mix
         ):
+            shown = gallery.paged_attractions(shown, sorted(shown.attraction.unique()), "mix")
             if clicked := figures.draw(share_grid(shown), "Topic mix", "attraction", "label"):
                 members = photos[
                     (photos.topic == clicked["label"]) & (photos.attraction == clicked["attraction"])

@@ -1,6 +1,6 @@
 """Photos on a page. Each leads to itself in full, with more like it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import pandas as pd
@@ -13,6 +13,7 @@ from tdi_core.charts.pictures import mosaic
 from tdi_core.store import pictures
 from tdi_core.wording import counted
 
+ATTRACTIONS = 16  # to a page of cards or a chart
 TILE, SMALL_TILE = (320, 240), (160, 120)
 
 
@@ -53,6 +54,12 @@ def paged(rows: pd.DataFrame, key: str, size: int) -> pd.DataFrame:
     pages = -(-len(rows) // size)
     page = st.pagination(pages, key=f"{key}/{pages}") if pages > 1 else 1
     return rows.iloc[(page - 1) * size : page * size]
+
+
+def paged_attractions(table: pd.DataFrame, order: Sequence[str], key: str) -> pd.DataFrame:
+    """A chart's rows for one page of attractions, in the given order."""
+    page = paged(pd.DataFrame({"attraction": order}), key, ATTRACTIONS)
+    return page.merge(table, on="attraction")
 
 
 def ticked(photo: pd.Series, key: str, label: str = "Select") -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from tdi_core.charts import style
 
-MOST = 60  # names; more never find room
+MOST = 60  # names tried: more than find room
 LONGEST = 26  # characters
 LETTER, LINE, GAP = 6, 14, 12  # pixels
 SIDES = {
@@ -18,9 +18,9 @@ SIDES = {
 
 
 def label_layers(
-    base: alt.Chart, points: pd.DataFrame, names: pd.Series, across: pd.Series, up: pd.Series
+    base: alt.Chart, points: pd.DataFrame, names: pd.Series, across: pd.Series, up: pd.Series, sure: int = 0
 ) -> list[alt.Chart]:
-    """Earlier points choose first, and one with no room keeps only its tooltip.
+    """Earlier points choose first, and one with no room keeps only its tooltip, but for the first `sure`.
 
     `across` and `up` are the points' rough positions in pixels.
     """
@@ -32,7 +32,10 @@ def label_layers(
     for number, name in enumerate(names.head(MOST)):
         half, taken = np.array([LETTER * len(name), LINE]) / 2, boxes.reshape(-1, 4)
         centres = boxes[0, number, :2] + directions * [half[0] + GAP, GAP + 4]
-        free = (abs(taken[:, :2] - centres[:, None]) >= taken[:, 2:] + half).any(2).all(1)
+        apart = (abs(taken[:, :2] - centres[:, None]) >= taken[:, 2:] + half).any(2)
+        free = apart.all(1)
+        if not free.any() and number < sure:  # over other points, then, but not over a name
+            free = apart[:, len(points) :].all(1)
         if free.any():
             sides[number], boxes[1, number] = list(SIDES)[free.argmax()], [*centres[free.argmax()], *half]
     labelled = points.assign(text=names, side=sides)

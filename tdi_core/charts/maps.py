@@ -33,13 +33,16 @@ def bubble_map(places: pd.DataFrame, highlight: list[str] | None = None) -> alt.
     places["colour"] = places.name.where(places.chosen, "")
     base = alt.Chart(places).encode(*_plane(90), tooltip=[alt.Tooltip("name:N"), alt.Tooltip("photos:Q")])
     circles = base.mark_circle(opacity=0.75).encode(
+        order=alt.Order("chosen:O"),  # on top of a crowd
         size=alt.Size(
             "photos:Q", legend=None, scale=alt.Scale(range=[30, 800 if highlight is None else 260])
         ),
         color=style.colours("colour", meanings, legend=False),
     )
     width = 900 if highlight is None else 380
-    names = label_layers(base, places, places.name, pixels(places.x, width), pixels(places.y, 290))
+    names = label_layers(
+        base, places, places.name, pixels(places.x, width), pixels(places.y, 290), len(highlight or [])
+    )
     return alt.layer(circles, *names, height=500)
 
 

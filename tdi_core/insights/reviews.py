@@ -104,6 +104,10 @@ def best_quotes(
     return list(dict.fromkeys(words))[:count]
 
 
+def latest(view: View) -> pd.DataFrame:
+    return view.read.sort_values("date", ascending=False, kind="stable")
+
+
 def sentences_with(texts: Iterable[tuple[int, str]], words: str, whole_word: bool) -> pd.DataFrame:
     """review_id, start and stop of each review's first sentence that holds the words, in any letter case."""
     # Only Latin letters bound a word: other scripts join their words, or add endings to them.

@@ -35,16 +35,21 @@ class Matrix:
     def cosines(self, queries: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Of these rows with a query, or with each of several as a column."""
         self._read(rows)
-        scaled = np.ascontiguousarray(queries.T / ONE)
-        found = np.empty((len(rows), *scaled.shape[1:]), np.float32)
-        for at in range(0, len(rows), BLOCK):
-            found[at : at + BLOCK] = self._values[rows[at : at + BLOCK]].astype(np.float32) @ scaled
-        return found
+        scaled, most = np.ascontiguousarray(queries.T / ONE), self._is_most(rows)
+        values = self._values if most else self._values[rows]
+        found = np.empty((len(values), *scaled.shape[1:]), np.float32)
+        for at in range(0, len(values), BLOCK):
+            found[at : at + BLOCK] = values[at : at + BLOCK].astype(np.float32) @ scaled
+        return found[rows] if most else found
+
+    def _is_most(self, rows: np.ndarray) -> bool:
+        """Whether one pass over all rows is quicker than picking these out."""
+        return len(rows) > len(self._hashes) / 3
 
     def _read(self, rows: np.ndarray) -> None:
         with self._lock:
             missing = rows[~self._present[rows]]
-            if len(missing) > len(self._hashes) / 3:  # one pass is then quicker than looking each up
+            if self._is_most(missing):
                 with reopened(self._workspace) as db:
                     for hashes, vectors in pictures.every_vector(db, self._model):
                         found = self._hashes.get_indexer(pd.Index(hashes, dtype=object))
@@ -56,7 +61,7 @@ class Matrix:
 
     def _keep(self, rows: np.ndarray, vectors: np.ndarray) -> None:
         if not self._values.size:
-            self._values = np.empty((len(self._hashes), vectors.shape[1]), np.int16)
+            self._values = np.zeros((len(self._hashes), vectors.shape[1]), np.int16)
         self._values[rows], self._present[rows] = np.rint(vectors * ONE), True
 
 
