@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tdi_core import Workspace
-from tdi_core.insights.reviews import sentences_with
+from tdi_core.insights.reviews import reviews_with
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
 from tdi_core.serve import is_loopback
@@ -63,9 +63,9 @@ def texts(review_ids: Iterable[int]) -> dict[int, str]:
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def containing(current_revision: str, words: str, whole_word: bool) -> pd.DataFrame:
+def containing(current_revision: str, words: str, whole_word: bool) -> pd.Index:
     with workspace().open() as db:
-        return sentences_with(readings.all_texts(db), words, whole_word)
+        return reviews_with(readings.all_texts(db, words), words, whole_word)
 
 
 @st.cache_resource(max_entries=1, show_spinner="Getting ready…")

@@ -1,11 +1,14 @@
 """Visitors' own words on a page."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
 from pages.widgets import loading
 from pages.widgets.gallery import paged
 from pages.widgets.text import country_name, plain
+from tdi_core.insights.reviews import sentences_with
 from tdi_core.insights.view import View
 from tdi_core.wording import counted
 
@@ -14,17 +17,14 @@ BADGES = {
     "neutral": ":gray-badge[Neutral]",
     "negative": ":orange-badge[Negative]",
 }
+Mark = Callable[[dict[int, str]], pd.DataFrame]  # from texts by id to review_id, start and stop
 
 
-def review_list(reviews: pd.DataFrame, key: str, marked: pd.DataFrame | None = None) -> None:
-    """Whole reviews. With `marked`, each one's mention stands out."""
+def review_list(reviews: pd.DataFrame, key: str, mark: Mark | None = None) -> None:
+    """Whole reviews. With `mark`, a sentence of each stands out."""
     page = paged(reviews, key, 6)
     texts = loading.texts(page.index)
-    spans = (
-        {}
-        if marked is None
-        else {m.review_id: (m.start, m.stop) for m in marked[marked.review_id.isin(page.index)].itertuples()}
-    )
+    spans = {m.review_id: (m.start, m.stop) for m in mark(texts).itertuples()} if mark else {}
     for review_id, review in page.iterrows():
         text = texts[review_id]
         with st.container(border=True, gap="xsmall"):
@@ -37,17 +37,19 @@ def review_list(reviews: pd.DataFrame, key: str, marked: pd.DataFrame | None = N
                 st.text(text)
 
 
-def show_reviews(title: str, reviews: pd.DataFrame, marked: pd.DataFrame | None = None) -> None:
+def show_reviews(title: str, reviews: pd.DataFrame, mark: Mark | None = None) -> None:
     @st.dialog(plain(title), width="large")
     def dialog() -> None:
         st.caption(counted(len(reviews), "review"))
-        review_list(reviews, f"reviews/{title}", marked)
+        review_list(reviews, f"reviews/{title}", mark)
 
     dialog()
 
 
 def show_mentions(title: str, mentions: pd.DataFrame, reviews: pd.DataFrame) -> None:
-    show_reviews(title, reviews.loc[mentions.review_id], mentions)
+    show_reviews(
+        title, reviews.loc[mentions.review_id], lambda texts: mentions[mentions.review_id.isin(texts)]
+    )
 
 
 def _byline(review: pd.Series) -> str:
@@ -63,6 +65,10 @@ def _byline(review: pd.Series) -> str:
 def search_results(view: View, words: str, key: str, *, whole_word: bool = False) -> None:
     """The reviews that hold the words, with the sentence marked."""
     found = loading.containing(loading.revision(), words, whole_word)
-    found = found[found.review_id.isin(view.reviews.index)]
+    found = found[found.isin(view.reviews.index)]
     st.caption(f"“{plain(words)}” is in {counted(len(found), 'review')}.")
-    review_list(view.reviews.loc[found.review_id], f"{key}/{words}", found)
+    review_list(
+        view.reviews.loc[found],
+        f"{key}/{words}",
+        lambda texts: sentences_with(texts.items(), words, whole_word),
+    )

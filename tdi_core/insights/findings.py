@@ -9,7 +9,7 @@ import pandas as pd
 from tdi_core.insights import statistics
 from tdi_core.insights.gap import image_gap
 from tdi_core.insights.photos import with_theme
-from tdi_core.insights.reviews import aspect_table, best_mentions
+from tdi_core.insights.reviews import aspect_verdicts, best_mentions
 from tdi_core.insights.view import UNASSIGNED, View
 
 MOST = 5
@@ -119,8 +119,8 @@ def _percent(share: float) -> str:
 
 
 def _aspects(view: View, attraction: str | None) -> Iterator[Finding]:
-    for row in view.memo(aspect_table).itertuples():
-        ending = f"of the {row.count:,} reviews that mention {row.label.lower()}"
+    for row in view.memo(aspect_verdicts).reset_index(names="label").itertuples():
+        ending = f"of the {row.reviews:,} reviews that mention {row.label.lower()}"
         text = (
             f"{row.criticised:.0%} {ending} complain, against {row.others_criticised:.0%} for other subjects."
         )

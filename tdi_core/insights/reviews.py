@@ -62,15 +62,23 @@ def aspects_by_review(view: View, polarity: str | None = None) -> pd.Series:
 
 
 def aspect_table(view: View) -> pd.DataFrame:
-    """For each aspect (`label`): the share of reviews that mention it, and how many praise or criticise it.
+    """`aspect_verdicts`, with the share of reviews that mention each aspect, the commonest first."""
+    table = overall_shares(view.read, aspects_by_review(view))
+    table["enough"] = table["count"] >= statistics.FEWEST
+    return table.join(view.memo(aspect_verdicts).drop(columns="reviews"), "label")
 
-    `criticised` is the share of those mentions that complain, and `p` tests it against the other aspects'.
+
+def aspect_verdicts(view: View) -> pd.DataFrame:
+    """By aspect: how many reviews mention it, and how many of those praise or criticise it.
+
+    `criticised` is the share that complain, and `p_criticised` tests it against the other aspects'.
     """
-    table = overall_shares(view.read, aspects_by_review(view)).set_index("label")
-    tested = statistics.against_rest(view.opinions, view.opinions.polarity, "aspect")
-    complaints = tested[tested.label == "negative"].set_index("aspect").reindex(table.index)
-    praise = tested[tested.label == "positive"].set_index("aspect").reindex(table.index)
-    return table.assign(
+    tested = statistics.against_rest(view.opinions, view.opinions.polarity, "aspect").set_index("aspect")
+    reviews = tested.total.groupby("aspect").first()
+    complaints, praise = (
+        tested[tested.label == side].reindex(reviews.index) for side in ("negative", "positive")
+    )
+    return reviews.to_frame("reviews").assign(
         praise=praise["count"].fillna(0).astype(int),
         complaints=complaints["count"].fillna(0).astype(int),
         criticised=complaints.share.fillna(0),
@@ -79,8 +87,7 @@ def aspect_table(view: View) -> pd.DataFrame:
         praised=praise.share.fillna(0),
         others_praised=praise.rest,
         p_praised=praise.p,
-        enough=table["count"] >= statistics.FEWEST,
-    ).reset_index()
+    )
 
 
 def best_mentions(view: View, aspect: str, polarity: str) -> pd.DataFrame:
@@ -108,17 +115,26 @@ def latest(view: View) -> pd.DataFrame:
     return view.read.sort_values("date", ascending=False, kind="stable")
 
 
+def reviews_with(texts: Iterable[tuple[int, str]], words: str, whole_word: bool) -> pd.Index:
+    pattern = _pattern(words, whole_word)
+    return pd.Index([review_id for review_id, text in texts if pattern.search(text)], int)
+
+
 def sentences_with(texts: Iterable[tuple[int, str]], words: str, whole_word: bool) -> pd.DataFrame:
     """review_id, start and stop of each review's first sentence that holds the words, in any letter case."""
-    # Only Latin letters bound a word: other scripts join their words, or add endings to them.
-    edges = ("(?<![a-zà-ÿ])", "(?![a-zà-ÿ])") if whole_word else ("", "")
-    pattern, rows = re.compile(re.escape(words).join(edges), re.IGNORECASE), []
+    pattern, rows = _pattern(words, whole_word), []
     for review_id, text in texts:
         if found := pattern.search(text):
             start = 1 + max(text.rfind(mark, 0, found.start()) for mark in SENTENCE_ENDS)
             ends = [at for mark in SENTENCE_ENDS if (at := text.find(mark, found.end())) >= 0]
             rows.append((review_id, start, min(ends, default=len(text) - 1) + 1))
     return pd.DataFrame(rows, columns=["review_id", "start", "stop"])
+
+
+def _pattern(words: str, whole_word: bool) -> re.Pattern[str]:
+    # Only Latin letters bound a word: other scripts join their words, or add endings to them.
+    edges = ("(?<![a-zà-ÿ])", "(?![a-zà-ÿ])") if whole_word else ("", "")
+    return re.compile(re.escape(words).join(edges), re.IGNORECASE)
 
 
 def trend(view: View) -> tuple[pd.DataFrame, pd.Series]:

@@ -29,8 +29,12 @@ def texts(db: Database, review_ids: Iterable[int]) -> dict[int, str]:
     return dict(db.execute(sql, [as_list(review_ids)]))
 
 
-def all_texts(db: Database) -> Iterable[tuple[int, str]]:
-    return db.execute(f"SELECT id, {FULL_TEXT} FROM reviews")
+def all_texts(db: Database, likely_with: str = "") -> Iterable[tuple[int, str]]:
+    """With `likely_with`, every one that holds those words in any letter case, and a few others."""
+    # LIKE knows the cases of ASCII letters only, and not that Turkish has other i's.
+    folded = ("_" if c in "iI" or (not c.isascii() and c.lower() != c.upper()) else c for c in likely_with)
+    sql = f"SELECT id, {FULL_TEXT} FROM reviews WHERE text LIKE ?1 OR title LIKE ?1"
+    return db.execute(sql, [f"%{''.join(folded)}%"])
 
 
 def rated(db: Database) -> pd.DataFrame:

@@ -103,3 +103,19 @@ def test_own_data_never_goes_into_the_samples_workspace(visit, sample, monkeypat
     app.button[0].click().run()
     assert Workspace().path == tmp_path.resolve() / "tdi.db"
     assert app.get("file_uploader")
+
+
+@pytest.mark.parametrize(
+    ("words", "count"), [("ÜBER", 1), ("istanbul", 1), ("50%", 1), ("5_%", 0), ("입장료", 1), ("QUEUE", 2)]
+)
+def test_review_search_takes_words_literally_and_in_any_case(visit, sample, tmp_path, words, count):
+    rows = "Fort,Queue,überfüllt\nFort,,İstanbul 50% queue. 입장료가 비싸요\nFort,,500 steps"
+    (tmp_path / "more.csv").write_text(f"attraction,title,text\n{rows}\n", "utf-8")
+    sample.import_files(tmp_path / "more.csv")
+    sample.merge("Fort", "Gullwing Point")
+    known = sample.export("reviews").query("attraction == 'Gullwing Point'").dropna(subset="sentiment")
+    count += (known.title.fillna("") + known.text).str.contains(words, case=False, regex=False).sum()
+    app = visit(sample.path, "reviews", place="Gullwing Point")
+    app.text_input[0].set_value(words).run()
+    assert f"is in {count} review" in said(app)
+    assert sum(":primary-background" in text.value for text in app.markdown) == min(count, 6)

@@ -160,8 +160,9 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, tdi):
     assert "Nothing was imported. Skipped: 5." in done.stderr
 
 
-def test_a_workspace_of_format_1_opens_whole(tmp_path, scenes):
-    workspace = Workspace(shutil.copy(Path(__file__).parents[1] / "fixtures" / "format_1.db", tmp_path))
+@pytest.mark.parametrize("name", ["format_1.db", "format_2.db"])
+def test_a_workspace_of_each_format_opens_whole(tmp_path, scenes, name):
+    workspace = Workspace(shutil.copy(Path(__file__).parents[1] / "fixtures" / name, tmp_path))
     for _ in ("as it was written", "after a build"):
         photos, reviews = workspace.export("photos"), workspace.export("reviews")
         assert (len(photos), photos.themes.count(), len(reviews), reviews.sentiment.count()) == (

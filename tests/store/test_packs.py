@@ -63,6 +63,10 @@ def test_nothing_of_a_removed_attraction_stays_in_a_pack(sample):
     assert not any(piece in sample.path.read_bytes() for piece in pieces)
 
 
+def test_the_packs_of_format_2_are_what_this_version_makes():
+    assert stored(Workspace(FIXTURES / "format_2.db")) == set(packs.NAMES)
+
+
 def test_format_1_is_read_as_it_is_and_upgraded_by_a_change(tmp_path):
     workspace = Workspace(shutil.copy(FIXTURES / "format_1.db", tmp_path))
     before = workspace.export("aspects")
