@@ -16,6 +16,7 @@ from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
 from tdi_core.vectors import unit
 
 LEAST_COSINE = 0.98
+FREE_AXES = {"photo": {0: "photos"}, "caption": {}, "sentence": {0: "texts", 1: "tokens"}}
 
 
 class WordTable(torch.nn.Module):
@@ -68,7 +69,7 @@ def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray]
         network.set_submodule(name, WordTable(table[used]))
         probes = [np.searchsorted(used, probe) for probe in probes]
         del words, table, tokenizer
-    axes: dict[str, Any] = {"input": {0: "texts", 1: "tokens"}} if spec.kind == "sentence" else {}
+    axes: dict[str, Any] = {"input": FREE_AXES[spec.kind]}
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         expected = [network(torch.from_numpy(probe))[0].numpy() for probe in probes[1::2]]
         example = (torch.from_numpy(probes[0]),)

@@ -1,6 +1,7 @@
 """The float models in torch, each wrapped to take one array and give a tuple of arrays."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -41,11 +42,14 @@ class PhotoNetwork(nn.Module):
             self.model = _load(loader, folder)
             processor = json.loads((folder / "preprocessor_config.json").read_bytes())
             mean, std = processor["image_mean"], processor["image_std"]
-        self.register_buffer("mean", torch.tensor(mean) * 255)
-        self.register_buffer("std", torch.tensor(std) * 255)
+        self.register_buffer("mean", torch.tensor(mean)[:, None, None] * 255)
+        self.register_buffer("std", torch.tensor(std)[:, None, None] * 255)
+        for module in self.modules():
+            if hasattr(module, "interpolate_pos_encoding"):
+                module.interpolate_pos_encoding = _once(module.interpolate_pos_encoding)
 
     def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        pixels = ((pixels.float() - self.mean) / self.std).permute(0, 3, 1, 2)
+        pixels = (pixels.permute(0, 3, 1, 2).float() - self.mean) / self.std
         if self.family == "timm":
             patches = self.model.forward_features(pixels)
         else:
@@ -109,6 +113,18 @@ def probe_photos(size: int) -> list[np.ndarray]:
     boxes = [(0, 0, 640, 427), (0, 0, 380, 427), (300, 0, 640, 260), (200, 170, 640, 427)]
     photos = [Image.fromarray(pixels) for pixels in load_sample_images().images]
     return [np.array(photo.resize((size, size), box=box))[None] for box in boxes for photo in photos]
+
+
+def _once(positions: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
+    """A network sees photos of one size, so its resized position table can be a constant of the graph."""
+    made: list[torch.Tensor] = []
+
+    def first(*arguments: Any) -> torch.Tensor:
+        if not made:
+            made.append(positions(*arguments).detach())
+        return made[0]
+
+    return first
 
 
 def _load(loader: Any, folder: Path) -> Any:

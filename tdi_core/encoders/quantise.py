@@ -41,14 +41,28 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
     biases = {  # the Add after a layer, which then takes the centre's share of the result too
         node.input[1]: node for node in graph.node if node.op_type == "Add" and node.input[0] in weights
     }
+    makers = {node.output[0]: node for node in graph.node}
+
+    def smoothing(x: str, centre: np.ndarray, shift: np.ndarray) -> list[onnx.NodeProto]:
+        norm = makers[x]
+        if norm.op_type == "LayerNormalization" and len(weights.keys() & norm.input) == 2:  # at no cost
+            gain, bias = (numpy_helper.to_array(weights[name]) for name in norm.input[1:])
+            folded = [constant(f"{x}/gain", gain / shift), constant(f"{x}/bias", (bias - centre) / shift)]
+            copy = helper.make_node(norm.op_type, [norm.input[0], *folded], [f"{x}/smooth"])
+            copy.attribute.extend(norm.attribute)
+            return [copy]
+        return [
+            helper.make_node("Sub", [x, constant(f"{x}/centre", centre)], [f"{x}/centred"]),
+            helper.make_node("Mul", [f"{x}/centred", constant(f"{x}/shift", 1 / shift)], [f"{x}/smooth"]),
+        ]
+
     rewritten: dict[str, list[onnx.NodeProto]] = {}
     for x, nodes in layers.items():
         matrices = [numpy_helper.to_array(weights[node.input[1]]) for node in nodes]
         centre, spread = statistics[x]
         shift = spread**SMOOTHING / (np.abs(np.hstack(matrices)).max(1) + 1e-3) ** (1 - SMOOTHING)
         shared = [
-            helper.make_node("Sub", [x, constant(f"{x}/centre", centre)], [f"{x}/centred"]),
-            helper.make_node("Mul", [f"{x}/centred", constant(f"{x}/shift", 1 / shift)], [f"{x}/smooth"]),
+            *smoothing(x, centre, shift),
             helper.make_node("Abs", [f"{x}/smooth"], [f"{x}/size"]),
             helper.make_node("ReduceMax", [f"{x}/size", last_axis], [f"{x}/peak"]),
             helper.make_node("Div", [f"{x}/smooth", f"{x}/peak"], [f"{x}/unit"]),
@@ -70,14 +84,22 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
                 helper.make_node("Mul", [f"{y}/scaled", f"{x}/peak"], [f"{y}/centred"]),
                 helper.make_node("Add", [f"{y}/centred", constant(f"{y}/offset", offset)], [result]),
             ]
-    nodes = [new for node in graph.node for new in rewritten.get(node.output[0], [node])]
-    graph.ClearField("node")
-    graph.node.extend(nodes)
-    used = {name for node in nodes for name in node.input}
-    for index in reversed(range(len(graph.initializer))):
-        if graph.initializer[index].name not in used:
-            del graph.initializer[index]
+    _keep_needed(graph, [new for node in graph.node for new in rewritten.get(node.output[0], [node])])
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def _keep_needed(graph: onnx.GraphProto, nodes: list[onnx.NodeProto]) -> None:
+    """Leave the graph those of the nodes, and of its weights, that lead to an output."""
+    needed, kept = {output.name for output in graph.output}, []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            needed.update(node.input)
+            kept.append(node)
+    graph.ClearField("node")
+    graph.node.extend(reversed(kept))
+    for index in reversed(range(len(graph.initializer))):
+        if graph.initializer[index].name not in needed:
+            del graph.initializer[index]
 
 
 def _channel_statistics(

@@ -9,7 +9,7 @@ from typing import Literal
 import platformdirs
 
 WORD_TABLE = "words.bin"
-RECIPE = 1  # raise it when conversion changes, so that old copies are not reused
+RECIPE = 2  # raise it when conversion changes, so that old copies are not reused
 
 Kind = Literal["photo", "caption", "sentence"]
 
