@@ -17,7 +17,7 @@ from tdi_core.errors import ModelUnavailableError
 from tdi_core.parallel import CORES
 from tdi_core.progress import Progress, silent
 
-# Four photos are 15% quicker than one by one, and more outgrow the processor's cache. A caption's graph takes one.
+# Four photos are 15% quicker than one by one, and eight outgrow the processor's cache.
 AT_ONCE = {"photo": 4, "caption": 1}
 
 

@@ -1,46 +1,51 @@
 """A large workspace for timing, made of perturbed copies of a built one's rows and stored vectors."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core import Workspace
+from benchmarks import photo_sets
+from benchmarks.speed.commands import DESTINATION
+from benchmarks.speed.timing import Row
 from tdi_core.photos import appearance
 from tdi_core.store import attractions, categories, models, packs
 from tdi_core.store.database import connect, frame, insert, writing
 from tdi_core.store.pictures import HALF
 from tdi_core.vectors import unit
 
+LARGE = photo_sets.CACHE / "large.db"
+PLACES, PHOTOS, REVIEWS = 197, 500, 1000  # the last two for each place
 VISIT = ["date", "origin", "language", "trip_type"]  # photos borrow these from reviews, for the filters
 OFFICIAL = 0.04
 
 
-def enlarge(built: Workspace, path: Path, places: int, photos: int, reviews: int) -> Workspace:
-    """Add `places` attractions, each modelled on a built one, with so many photos and reviews.
+def enlarge() -> Iterator[Row]:
+    """Add attractions, each modelled on a built one.
 
-    The previews are real ones, so that pages pay for drawing them: 100,000 photos take 4.5 GB.
+    The previews are real ones, so that pages pay for drawing them: the file takes 4.5 GB.
     """
     random = np.random.default_rng(0)
-    with connect(Path(shutil.copy(built.path, path))) as db, writing(db):
+    with connect(Path(shutil.copy(DESTINATION, LARGE))) as db, writing(db):
         tables = {name: frame(db, f"SELECT * FROM {name}") for name in db.table_names() if name != "previews"}
         originals = tables["photos"].attraction_id.unique()
-        for number in range(places):
+        for number in range(PLACES):
             attraction_id, original = (
                 attractions.find_or_add(db, f"Place {number}"),
                 originals[number % len(originals)],
             )
-            _add_photos(db, tables, attraction_id, original, photos, random)
-            _add_reviews(db, tables, attraction_id, reviews, random)
-        recognition = models.get(db, "recognition")
+            _add_photos(db, tables, attraction_id, original, PHOTOS, random)
+            _add_reviews(db, tables, attraction_id, REVIEWS, random)
+        recognition = models.get(db, models.RECOGNITION)
         assert recognition
         recognition.info["last_photo"] = db.execute("SELECT max(id) FROM photos").fetchone()[0]
-        models.put(db, "recognition", recognition)
-    with connect(path) as db:
+        models.put(db, models.RECOGNITION, recognition)
+    with connect(LARGE) as db:
         packs.refresh(db)
-    return Workspace(path)
+        yield Row(", ".join(f"{db[name].count:,} {name}" for name in ("photos", "reviews", "attractions")))
 
 
 def _copies(rows: pd.DataFrame, keys: pd.DataFrame, column: str) -> pd.DataFrame:

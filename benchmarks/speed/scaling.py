@@ -1,4 +1,4 @@
-"""How a build's time and memory grow: python -m benchmarks.scaling [PART...]
+"""How a build's time and memory grow.
 
 The large workspaces are synthetic. Their photos are tiny files, which are really imported, but are then
 given perturbed copies of stored vectors; their reviews are numbered copies, given stored readings. Encoding
@@ -8,7 +8,6 @@ costs the same for each photo or review and is left out, so that it hides no fas
 import io
 import json
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +17,8 @@ import pandas as pd
 from PIL import Image
 
 from benchmarks import photo_sets
-from benchmarks.speed import BOROBUDUR, DESTINATION, Row, command
+from benchmarks.speed.commands import BOROBUDUR, DESTINATION
+from benchmarks.speed.timing import Row, command
 from tdi_core.photos import appearance
 from tdi_core.settings import Settings
 from tdi_core.store import pictures, readings
@@ -31,7 +31,7 @@ ADDED = 100
 
 
 def photos() -> Iterator[Row]:
-    """From the workspace that `speed.destination` leaves. The added photos are real, and really encoded."""
+    """The added photos are real, and really encoded."""
     real = photo_sets.files("vietnam")
     for places in (20, 200):
         with tempfile.TemporaryDirectory() as folder:
@@ -41,19 +41,19 @@ def photos() -> Iterator[Row]:
                 Path(folder, "files"),
             )
             _write_photos(files, places)
-            yield f"{size}: import", *command(many, ["import", files])
+            yield command(f"{size}: import", many, ["import", files])
             _add_vectors(many)
             one = _as_one_attraction(many)
             for layout, workspace in (("one attraction", one), (f"{places} attractions", many)):
-                yield f"{size} in {layout}: build", *command(workspace, ["build"])
-                yield f"{size} in {layout}: build with nothing new", *command(workspace, ["build"])
+                yield command(f"{size} in {layout}: build", workspace, ["build"])
+                yield command(f"{size} in {layout}: build with nothing new", workspace, ["build"])
                 if places == 20:
                     add = ["import", *real[:ADDED], "--attraction", "Place 0"]
-                    yield f"{size} in {layout}: add {ADDED}", *command(workspace, add, ["build"])
+                    yield command(f"{size} in {layout}: add {ADDED}", workspace, add, ["build"])
             if places == 20:
                 add = ["import", *real[ADDED : 2 * ADDED], "--attraction", "New"]
-                yield f"{size}: add {ADDED} of a new attraction", *command(many, add, ["build"])
-            yield f"{size}: status", *command(many, ["status"])
+                yield command(f"{size}: add {ADDED} of a new attraction", many, add, ["build"])
+            yield command(f"{size}: status", many, ["status"])
 
 
 def reviews() -> Iterator[Row]:
@@ -64,9 +64,9 @@ def reviews() -> Iterator[Row]:
             for column in ("reviewer_link", "reviewer_name", "review_link"):
                 table[column] += table.index.astype(str)
             table.to_csv(file, index=False)
-            yield f"{count:,} reviews: import", *command(workspace, ["import", file, "--attraction", "Place"])
+            yield command(f"{count:,} reviews: import", workspace, ["import", file, "--attraction", "Place"])
             _add_readings(workspace)
-            yield f"{count:,} reviews: build", *command(workspace, ["build"])
+            yield command(f"{count:,} reviews: build", workspace, ["build"])
 
 
 def _write_photos(folder: Path, places: int) -> None:
@@ -122,9 +122,3 @@ def _add_readings(workspace: Path) -> None:
         readings.put_pending(
             db, reader, {key: results[key % len(results)] for key in readings.unread(db, reader)}
         )
-
-
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (photos, reviews)}
-    for part in sys.argv[1:] or parts:
-        photo_sets.show(pd.DataFrame(parts[part](), columns=["what", "seconds", "peak GB"]))

@@ -1,4 +1,4 @@
-"""The dashboard in Chromium, and the finder: python -m benchmarks.browsing WORKSPACE [PART...]
+"""The dashboard in Chromium, and the finder, on the large workspace.
 
 Each part starts its own `tdi serve` on loopback. A change is timed twice. "Drawn" runs from the click until
 the script has ended and all charts, and the photos in view, are there: it includes the browser's work, on
@@ -11,11 +11,8 @@ import os
 import random
 import shutil
 import socket
-import statistics
-import sys
 import tempfile
 import time
-import timeit
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import wraps
@@ -23,15 +20,15 @@ from pathlib import Path
 
 import httpx
 import numpy as np
-import pandas as pd
 import psutil
 from playwright.async_api import Browser, Page, async_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks import photo_sets
+from benchmarks.speed.large import LARGE
+from benchmarks.speed.timing import TDI, Row, seconds
 from tdi_core import Workspace
 
-Row = tuple[str, float, float]  # what, seconds, peak gigabytes
 PAGES = ("Overview", "Attraction", "Compare", "Topics", "Reviews", "Search", "Classify", "Curate", "Data")
 # For each page, a filter that none before it had. Those that keep most rows cost most.
 FILTERS = {
@@ -103,7 +100,7 @@ async def dashboard(workspace: Path) -> AsyncIterator[Dashboard]:
     """It fails if the server logs a traceback."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [Path(sys.executable).with_name("tdi"), "-w", workspace, "serve", "--port", str(port)]
+    command = [TDI, "-w", workspace, "serve", "--port", str(port)]
     chromium = os.environ.get("TDI_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
@@ -127,26 +124,25 @@ def _answers(url: str) -> bool:
     return False
 
 
-def served(part: Callable[[Dashboard, Workspace], AsyncIterator[Row]]) -> Callable[[Path], Iterator[Row]]:
-    async def rows(workspace: Path) -> list[Row]:
-        async with dashboard(workspace) as board:
-            return [row async for row in part(board, Workspace(workspace))]
+def served(part: Callable[[Dashboard], AsyncIterator[Row]]) -> Callable[[], list[Row]]:
+    async def rows() -> list[Row]:
+        async with dashboard(LARGE) as board:
+            return [row async for row in part(board)]
 
-    @wraps(part)
-    def run(workspace: Path) -> Iterator[Row]:
-        yield from asyncio.run(rows(workspace))
-
-    return run
+    return wraps(part)(lambda: asyncio.run(rows()))
 
 
-def _both(what: str, *timings: tuple[float, float]) -> list[Row]:
-    """The medians."""
+def _medians(what: str, *timings: tuple[float, float]) -> Row:
     drawn, server = np.median(timings, axis=0)
-    return [(f"{what}: drawn", drawn, np.nan), (f"{what}: server", server, np.nan)]
+    return Row(what, drawn, server_seconds=server)
+
+
+def _attractions() -> list[str]:
+    return Workspace(LARGE).status().attractions.attraction.tolist()
 
 
 @served
-async def pages(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
+async def pages(board: Dashboard) -> AsyncIterator[Row]:
     """The first page is opened the moment the server answers. Only "again" repeats anything."""
     page, first = await board.open()
     timings = defaultdict(list, {"the first page": [first]})
@@ -155,7 +151,7 @@ async def pages(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
     for name in FILTERS:
         timings[f"{name}, again"].append(await board.go(page, name))
     await board.go(page, "Attraction")
-    for name in workspace.status().attractions.attraction.tolist()[-3:]:
+    for name in _attractions()[-3:]:
         timings["another attraction"].append(await board.choose(page, "Attraction", name))
     for name, (box, option) in FILTERS.items():
         await board.go(page, name)
@@ -165,13 +161,12 @@ async def pages(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
             await page.mouse.click(5, 500)
         await board.time(page, page.get_by_role("button", name="Clear filters").click)
     for what, taken in timings.items():
-        for row in _both(what, *taken):
-            yield row
-    yield "the server, after browsing", np.nan, board.peak()
+        yield _medians(what, *taken)
+    yield Row("the server, after browsing", peak_gb=board.peak())
 
 
 @served
-async def uploads(board: Dashboard, _: Workspace) -> AsyncIterator[Row]:
+async def uploads(board: Dashboard) -> AsyncIterator[Row]:
     """Photos of the workspace's attractions and of other places, one at a time. Then a search in words."""
     page, _first = await board.open()
     await board.go(page, "Classify")
@@ -183,25 +178,23 @@ async def uploads(board: Dashboard, _: Workspace) -> AsyncIterator[Row]:
         return timing
 
     known, unknown = photo_sets.files("indonesia")[::200], photo_sets.files("vietnam")[:5]
-    yield "the first upload: drawn", (await upload(known[0]))[0], np.nan
+    yield _medians("the first upload", await upload(known[0]))
     for what, photos in (("upload of a known place", known[1:]), ("upload of an unknown place", unknown)):
-        for row in _both(what, *[await upload(photo) for photo in photos]):
-            yield row
-    yield "the server, after uploads", np.nan, board.peak()
+        yield _medians(what, *[await upload(photo) for photo in photos])
+    yield Row("the server, after uploads", peak_gb=board.peak())
     await board.go(page, "Search")
     box = page.get_by_role("textbox", name="Words")
     for words in ("a temple", "a bridge at sunset"):
         await box.fill(words)
         timing = await board.time(page, lambda: box.press("Enter"))
-    for row in _both("the Search page, in words", timing):
-        yield row
-    yield "the server, after uploads and a search in words", np.nan, board.peak()
+    yield _medians("the Search page, in words", timing)
+    yield Row("the server, after uploads and a search in words", peak_gb=board.peak())
 
 
 @served
-async def load(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
+async def load(board: Dashboard) -> AsyncIterator[Row]:
     """Each browser reads for a while, then goes to another page, and on Attraction to any attraction."""
-    names, taken = workspace.status().attractions.attraction.tolist(), []
+    names, taken = _attractions(), []
 
     async def browse(page: Page, chance: random.Random, until: float) -> None:
         here, unseen = "Overview", chance.sample(names[1:], len(names) - 1)
@@ -218,13 +211,13 @@ async def load(board: Dashboard, workspace: Workspace) -> AsyncIterator[Row]:
     until = time.monotonic() + LOAD_SECONDS
     await asyncio.gather(*(browse(page, random.Random(seed), until) for seed, page in enumerate(visitors)))
     what = f"{BROWSERS} browsers, {len(taken)} changes without an error"
-    yield f"{what}: median drawn", statistics.median(taken), np.nan
-    yield f"{what}: 95% drawn within", np.percentile(taken, 95), board.peak()
+    yield Row(f"{what}: median", np.median(taken))
+    yield Row(f"{what}: 95% within", np.percentile(taken, 95), board.peak())
 
 
-def queries(path: Path) -> Iterator[Row]:
+def queries() -> Iterator[Row]:
     """Through the Python API, warm. The edit is undone."""
-    workspace = Workspace(path)
+    workspace = Workspace(LARGE)
     known, unknown = photo_sets.files("indonesia")[0], photo_sets.files("vietnam")[0]
     finder = workspace.finder()
     like = finder.search("temple")[0].hash
@@ -247,12 +240,6 @@ def queries(path: Path) -> Iterator[Row]:
         ("export reviews", lambda: workspace.export("reviews"), 1),
         ("the report", workspace.report, 3),
     ):
-        yield what, statistics.median(timeit.repeat(work, number=1, repeat=times)), np.nan
+        yield Row(what, seconds(work, times))
     with workspace.curate(attraction) as curator:
         curator.undo()
-
-
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pages, uploads, load, queries)}
-    for part in sys.argv[2:] or parts:
-        photo_sets.show(pd.DataFrame(parts[part](Path(sys.argv[1])), columns=["what", "seconds", "peak GB"]))

@@ -1,0 +1,1 @@
+"""Time and memory, with the models already downloaded and converted."""
