@@ -102,6 +102,7 @@ def import_(
     if wrong := [pair for pair in column or [] if "=" not in pair]:
         raise InputError(f'Write --column as FIELD=HEADER, such as text=Comment, not "{wrong[0]}".')
     process.tune_for_long_work()
+    process.import_sqlite_utils_without_pandas()
     columns = {
         field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or [])
     }

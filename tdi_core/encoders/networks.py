@@ -44,9 +44,11 @@ class PhotoNetwork(nn.Module):
             mean, std = processor["image_mean"], processor["image_std"]
         self.register_buffer("mean", torch.tensor(mean)[:, None, None] * 255)
         self.register_buffer("std", torch.tensor(std)[:, None, None] * 255)
-        for module in self.modules():
+        for module in list(self.modules()):
             if hasattr(module, "interpolate_pos_encoding"):
                 module.interpolate_pos_encoding = _once(module.interpolate_pos_encoding)
+            if self.family == "siglip" and hasattr(module, "probe"):
+                module.attention = ProbeAttention(module.attention, module.probe)
 
     def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         pixels = (pixels.permute(0, 3, 1, 2).float() - self.mean) / self.std
@@ -62,6 +64,28 @@ class PhotoNetwork(nn.Module):
             patches = patches.flatten(2).transpose(1, 2)
             return patches.amax(1), patches
         return patches[:, 0], patches[:, 1:]
+
+
+class ProbeAttention(nn.Module):
+    """SigLIP's pooling, unchanged in result. Its one query is fixed, so no patch needs a key or a value."""
+
+    def __init__(self, attention: nn.MultiheadAttention, probe: torch.Tensor) -> None:
+        super().__init__()
+        by_head = (3, attention.num_heads, attention.head_dim)
+        weights = attention.in_proj_weight.detach().unflatten(0, by_head)
+        biases = attention.in_proj_bias.detach().unflatten(0, by_head)
+        query = (weights[0] @ probe.detach().flatten() + biases[0]) / attention.head_dim**0.5
+        self.register_buffer("scoring", torch.einsum("hd,hdc->hc", query, weights[1])[None])
+        self.register_buffer("values", weights[2].transpose(1, 2).contiguous())
+        self.register_buffer("bias", biases[2].flatten().clone())
+        self.out = attention.out_proj
+
+    def forward(
+        self, _probe: torch.Tensor, patches: torch.Tensor, _same: torch.Tensor
+    ) -> tuple[torch.Tensor]:
+        pooled = (self.scoring @ patches.transpose(1, 2)).softmax(2) @ patches
+        values = (pooled.transpose(0, 1) @ self.values).transpose(0, 1).flatten(1)
+        return (self.out(values + self.bias)[:, None],)
 
 
 class CaptionNetwork(nn.Module):

@@ -19,6 +19,7 @@ from tdi_core.vectors import unit
 WEIGHT_STEPS = 63
 SMOOTHING = 0.5  # SigLIP's cosine to its float model: 0.994 here, 0.991 at 0.35
 FLOOR = 0.5  # of the mean spread, for channels that the probes leave quiet
+NORM = "LayerNormalization"
 
 
 def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
@@ -42,10 +43,13 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
         node.input[1]: node for node in graph.node if node.op_type == "Add" and node.input[0] in weights
     }
     makers = {node.output[0]: node for node in graph.node}
+    for node in graph.node:  # or a layer norm that is folded below would still run, only to be measured
+        if node.op_type == "Shape" and (norm := makers.get(node.input[0])) and norm.op_type == NORM:
+            node.input[0] = norm.input[0]
 
     def smoothing(x: str, centre: np.ndarray, shift: np.ndarray) -> list[onnx.NodeProto]:
         norm = makers[x]
-        if norm.op_type == "LayerNormalization" and len(weights.keys() & norm.input) == 2:  # at no cost
+        if norm.op_type == NORM and len(weights.keys() & norm.input) == 2:  # at no cost
             gain, bias = (numpy_helper.to_array(weights[name]) for name in norm.input[1:])
             folded = [constant(f"{x}/gain", gain / shift), constant(f"{x}/bias", (bias - centre) / shift)]
             copy = helper.make_node(norm.op_type, [norm.input[0], *folded], [f"{x}/smooth"])
@@ -65,8 +69,16 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
             *smoothing(x, centre, shift),
             helper.make_node("Abs", [f"{x}/smooth"], [f"{x}/size"]),
             helper.make_node("ReduceMax", [f"{x}/size", last_axis], [f"{x}/peak"]),
-            helper.make_node("Div", [f"{x}/smooth", f"{x}/peak"], [f"{x}/unit"]),
-            helper.make_node("QuantizeLinear", [f"{x}/unit", step, zero], [f"{x}/int8"]),
+            helper.make_node("Mul", [f"{x}/peak", step], [f"{x}/steps"]),
+            helper.make_node("Shape", [f"{x}/peak"], [f"{x}/tokens"]),
+            helper.make_node("Expand", [zero, f"{x}/tokens"], [f"{x}/zeros"]),
+            helper.make_node(
+                "QuantizeLinear",
+                [f"{x}/smooth", f"{x}/steps", f"{x}/zeros"],
+                [f"{x}/int8"],
+                axis=-1,
+                block_size=len(shift),
+            ),
         ]
         for node, matrix in zip(nodes, matrices, strict=True):
             y = node.output[0]
@@ -85,6 +97,7 @@ def quantise(model: onnx.ModelProto, probes: Sequence[np.ndarray]) -> None:
                 helper.make_node("Add", [f"{y}/centred", constant(f"{y}/offset", offset)], [result]),
             ]
     _keep_needed(graph, [new for node in graph.node for new in rewritten.get(node.output[0], [node])])
+    model.opset_import[0].version = 21  # adds QuantizeLinear's blocks; torch's tracing exporter stops at 20
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
