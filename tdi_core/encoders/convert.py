@@ -1,5 +1,6 @@
 """Make a model's fast CPU copy. It runs once, in its own process, so that torch's memory is given back."""
 
+import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -16,6 +17,7 @@ from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
 from tdi_core.vectors import unit
 
 LEAST_COSINE = 0.98
+WEIGHTS = "tdi-weights.bin"  # onnx refuses a name that the working directory also holds
 FREE_AXES = {"photo": {0: "photos"}, "caption": {}, "sentence": {0: "texts", 1: "tokens"}}
 
 
@@ -49,7 +51,9 @@ def convert(spec: ModelSpec, source: Path, target: Path) -> None:
             tensor.dims[0] = (target / WORD_TABLE).stat().st_size // (2 * tensor.dims[1])
             onnx.external_data_helper.set_external_data(tensor, WORD_TABLE)
             tensor.ClearField("raw_data")
-    path.write_bytes(model.SerializeToString())
+    # Weights inside the graph's own file would be copied twice on loading.
+    onnx.save(model, path, save_as_external_data=True, location=WEIGHTS)
+    shutil.copymode(path, target / WEIGHTS)  # onnx makes it private, and a cache may be shared
 
 
 def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray], list[np.ndarray]]:

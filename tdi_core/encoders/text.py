@@ -18,8 +18,9 @@ BATCH_TOKENS = 512  # 7% faster than 256
 class TextEncoder:
     def __init__(self, spec: ModelSpec, progress: Progress = silent, *, waiting: bool = False) -> None:
         self.spec = spec
+        # First, so that the network can use the memory that parsing leaves behind.
+        self.tokenizer = Tokenizer.from_file(str(runtime.prepare(spec, progress) / "tokenizer.json"))
         self.run = runtime.load(spec, progress, waiting)
-        self.tokenizer = Tokenizer.from_file(str(spec.folder / "tokenizer.json"))
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """A unit vector a text: the mean of its tokens' vectors, or a caption model's own summary."""
