@@ -11,8 +11,8 @@ from tdi_core.charts.shares import dumbbells, share_bars
 from tdi_core.insights import photos as insights
 from tdi_core.insights.reviews import photographed_and_praised
 from tdi_core.insights.view import UNASSIGNED, View
+from tdi_core.insights.wording import counted
 from tdi_core.store import categories, models
-from tdi_core.wording import counted
 
 MAPPED = 300  # more thumbnails than this only cover each other
 

@@ -13,8 +13,8 @@ from pages.widgets import figures, frame, jobs, loading, uploads
 from pages.widgets.text import country_name, plain
 from tdi_core import Workspace, bundle
 from tdi_core.export import TABLES, to_excel_csv
+from tdi_core.insights.wording import counted
 from tdi_core.store.status import Status
-from tdi_core.wording import counted
 
 
 def add_files(names: list[str]) -> None:

@@ -5,10 +5,10 @@ import streamlit as st
 
 from pages.widgets import frame, gallery, loading
 from pages.widgets.text import plain
-from tdi_core.columns import tally
 from tdi_core.export import to_zip
+from tdi_core.insights.wording import counted
 from tdi_core.store import pictures
-from tdi_core.wording import counted
+from tdi_core.store.columns import tally
 
 HITS = 30
 FILTERS = {

@@ -10,8 +10,8 @@ from tdi_core.charts.shares import share_grid
 from tdi_core.insights import statistics
 from tdi_core.insights.photos import by_topic_fit, overall_shares
 from tdi_core.insights.view import View
+from tdi_core.insights.wording import counted
 from tdi_core.store.descriptions import SEPARATOR, fallback_note
-from tdi_core.wording import counted
 
 
 def topics_of(view: View) -> None:

@@ -11,9 +11,10 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tdi_core import InputError, TdiError, Workspace, bundle, process, terminal
-from tdi_core.serve import LOOPBACK
-from tdi_core.serve import serve as serve_dashboard
+from tdi_core import InputError, TdiError, Workspace, bundle, terminal
+from tdi_core.dashboard.serve import LOOPBACK
+from tdi_core.dashboard.serve import serve as serve_dashboard
+from tdi_core.running import process
 from tdi_core.terminal import say
 
 app = typer.Typer(

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.columns import tally
 from tdi_core.errors import InputError
 from tdi_core.insights import statistics
 from tdi_core.insights.reviews import aspect_shares, aspects_by_review
 from tdi_core.insights.view import View
 from tdi_core.store import pictures, snapshot
+from tdi_core.store.columns import tally
 from tdi_core.store.snapshot import Snapshot
 
 TABLES = ("photos", "reviews", "categories", "themes", "topics", "aspects")

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from tdi_core.errors import InputError
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 
 if TYPE_CHECKING:
     from tdi_core.build import BuildSummary
     from tdi_core.ingest.records import Skipped
-    from tdi_core.photos.classifying import Classification
+    from tdi_core.photos.retrieval.classifying import Classification
     from tdi_core.photos.retrieval.index import Hit
     from tdi_core.store.imports import ImportSummary
     from tdi_core.store.status import Status

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from tdi_core import bundle
 from tdi_core.errors import InputError, WorkspaceError
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
     from tdi_core.build import BuildSummary
     from tdi_core.ingest.records import Source
-    from tdi_core.photos.curation import Curator
-    from tdi_core.photos.finder import Finder
+    from tdi_core.photos.categories.curation import Curator
+    from tdi_core.photos.retrieval.finder import Finder
     from tdi_core.photos.retrieval.training import RetrievalResult
     from tdi_core.settings import Settings
     from tdi_core.store.imports import ImportSummary
@@ -118,7 +118,7 @@ class Workspace:
         `cluster` is the address of a Dask scheduler, whose workers then encode photos and read reviews.
         """
         from tdi_core.build import build
-        from tdi_core.cluster import connect
+        from tdi_core.running.cluster import connect
 
         if until not in (None, "categories"):
             raise InputError(f'A build can stop only at "categories", not at "{until}".')
@@ -143,7 +143,7 @@ class Workspace:
 
     def finder(self, progress: Progress = silent) -> Finder:
         """Classifies photos and searches. Keep it for many queries, and get a new one after a change."""
-        from tdi_core.photos.finder import Finder
+        from tdi_core.photos.retrieval.finder import Finder
 
         with self.open() as db:
             return Finder(db, progress)
@@ -164,7 +164,7 @@ class Workspace:
     @contextmanager
     def curate(self, attraction: str) -> Iterator[Curator]:
         """Edits made in the `with` block are saved together at its end."""
-        from tdi_core.photos.curation import Curator
+        from tdi_core.photos.categories.curation import Curator
         from tdi_core.store import attractions, database
 
         with self._changing() as db, database.writing(db):

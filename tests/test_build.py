@@ -5,7 +5,7 @@ from PIL import Image
 
 from tdi_core import ModelUnavailableError, Workspace, WorkspaceError
 from tdi_core.encoders import hub
-from tdi_core.progress import silent
+from tdi_core.running.progress import silent
 from tdi_core.settings import Settings, sentence_spec
 from tdi_core.store import models, snapshot
 from tdi_core.text import topic_encoder

@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 from distributed import Client
 
-from tdi_core import ClusterError, Workspace, bundle, cluster, parallel
+from tdi_core import ClusterError, Workspace, bundle
 from tdi_core.encoders import runtime
 from tdi_core.photos import encoding
+from tdi_core.running import cluster, parallel
 from tdi_core.settings import Settings
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -88,9 +89,9 @@ def test_a_cluster_that_cannot_work_says_why_and_keeps_what_it_did(dask, workspa
     with pytest.raises(ClusterError, match="No Dask scheduler answers"):
         workspace.build(cluster=next(iter(dask.client.nthreads())))  # the worker's address
 
-    dask.client.run(lambda: sys.modules.update({"tdi_core.cluster": None}))
+    dask.client.run(lambda: sys.modules.update({"tdi_core.running.cluster": None}))
     fails(r"worker at tcp://127\.0\.0\.1:\d+ cannot load TDI")
-    dask.client.run(lambda: sys.modules.pop("tdi_core.cluster"))
+    dask.client.run(lambda: sys.modules.pop("tdi_core.running.cluster"))
 
     with monkeypatch.context() as changed:
         changed.setattr(cluster, "fingerprint", lambda: "newer")

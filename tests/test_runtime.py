@@ -6,7 +6,7 @@ from tdi_core import ModelUnavailableError
 from tdi_core.encoders import runtime
 from tdi_core.encoders.photo import PhotoEncoder
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.photos import vocabulary
+from tdi_core.photos.descriptions import vocabulary
 from tdi_core.settings import Settings, sentence_spec
 from training.phrase_vectors import PHRASES
 

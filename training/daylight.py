@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.svm import LinearSVC
 
 from benchmarks import photo_sets
-from tdi_core.photos import appearance, daylight
+from tdi_core.photos import appearance
+from tdi_core.photos.descriptions import daylight
 from tdi_core.settings import Settings
 from tdi_core.store import pictures
 

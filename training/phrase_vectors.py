@@ -3,7 +3,7 @@
 import numpy as np
 
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.photos import circumstances, daylight, vocabulary
+from tdi_core.photos.descriptions import circumstances, daylight, vocabulary
 from tdi_core.settings import Settings
 
 PHRASES = list(dict.fromkeys([*vocabulary.themes_by_phrase({}), *circumstances.PHRASES, *daylight.PHRASES]))

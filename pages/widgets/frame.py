@@ -14,7 +14,7 @@ from pages.widgets.text import plain
 from tdi_core import TdiError
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
-from tdi_core.wording import counted
+from tdi_core.insights.wording import counted
 
 LOGO = str(Path(__file__).with_name("logo.svg"))
 PAGES = {

@@ -10,8 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.widgets import loading
 from pages.widgets.text import plain
 from tdi_core.charts.pictures import mosaic
+from tdi_core.insights.wording import counted
 from tdi_core.store import pictures
-from tdi_core.wording import counted
 
 ATTRACTIONS = 16  # to a page of cards or a chart
 TILE, SMALL_TILE = (320, 240), (160, 120)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.widgets import loading
 from pages.widgets.text import plain
-from tdi_core.background import Job
+from tdi_core.dashboard.background import Job
 
 
 @st.cache_resource

@@ -11,10 +11,10 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tdi_core import Workspace
+from tdi_core.dashboard.serve import is_loopback
 from tdi_core.insights.reviews import reviews_with
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
-from tdi_core.serve import is_loopback
 from tdi_core.store import facts, readings
 from tdi_core.store import snapshot as snapshots
 from tdi_core.store.status import Status

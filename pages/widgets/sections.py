@@ -14,7 +14,7 @@ from tdi_core.insights.findings import evidence, findings
 from tdi_core.insights.photos import cover, overall_shares, with_theme
 from tdi_core.insights.reviews import best_quotes, leading_aspects
 from tdi_core.insights.view import View
-from tdi_core.wording import counted
+from tdi_core.insights.wording import counted
 
 
 def findings_list(view: View, attraction: str | None = None) -> None:

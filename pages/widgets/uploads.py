@@ -12,8 +12,8 @@ from pages.widgets.text import plain
 from tdi_core.ingest.preview import FIELDS, Preview, preview
 from tdi_core.ingest.records import Source
 from tdi_core.ingest.tables import SUFFIXES
+from tdi_core.insights.wording import counted
 from tdi_core.store.imports import ImportSummary
-from tdi_core.wording import counted
 
 MAIN_FIELDS = ("text", "rating", "date", "origin", "attraction")
 PREVIEWED = 8

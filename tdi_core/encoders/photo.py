@@ -8,7 +8,7 @@ from PIL import Image
 
 from tdi_core.encoders import runtime
 from tdi_core.encoders.spec import ModelSpec
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 from tdi_core.vectors import unit
 
 

@@ -14,8 +14,8 @@ from filelock import FileLock
 from tdi_core.encoders import hub
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.errors import ModelUnavailableError
-from tdi_core.parallel import CORES
-from tdi_core.progress import Progress, silent
+from tdi_core.running.parallel import CORES
+from tdi_core.running.progress import Progress, silent
 
 # Four photos are 15% quicker than one by one, and eight outgrow the processor's cache.
 AT_ONCE = {"photo": 4, "caption": 1}

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from tdi_core import parallel
 from tdi_core.encoders import runtime
 from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
-from tdi_core.progress import Progress, silent
+from tdi_core.running import parallel
+from tdi_core.running.progress import Progress, silent
 from tdi_core.vectors import unit
 
 BATCH_TOKENS = 512  # 7% faster than 256

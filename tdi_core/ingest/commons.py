@@ -18,7 +18,7 @@ from tdi_core.ingest import web
 from tdi_core.ingest.cells import one_line
 from tdi_core.ingest.dates import parse_date
 from tdi_core.ingest.records import Photo, Skipped
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 
 API = "https://commons.wikimedia.org/w/api.php"
 LIMIT = 500

@@ -9,7 +9,7 @@ import httpx
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits, web
 from tdi_core.ingest.records import Photo, Review, Skipped
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 
 STEP = "Downloading photos"
 GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")

@@ -18,8 +18,8 @@ from tdi_core.ingest.records import Photo, PhotoDetails, Record, Review, Skipped
 from tdi_core.ingest.reviews import read_reviews
 from tdi_core.ingest.tables import SUFFIXES, Table, read_tables
 from tdi_core.ingest.values import Values
-from tdi_core.parallel import CORES, in_parallel
-from tdi_core.progress import Progress, silent
+from tdi_core.running.parallel import CORES, in_parallel
+from tdi_core.running.progress import Progress, silent
 
 THREADS = min(4, CORES)  # each may hold a very large photo
 ROWS_A_REPORT = 1000

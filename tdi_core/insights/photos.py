@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from tdi_core.columns import among, derived
 from tdi_core.insights import statistics
 from tdi_core.insights.view import UNASSIGNED, View
+from tdi_core.store.columns import among, derived
 from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.vectors import flatten
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from tdi_core.columns import derived, spelled, tally
 from tdi_core.insights import statistics
 from tdi_core.insights.photos import overall_shares
 from tdi_core.insights.view import View
+from tdi_core.store.columns import derived, spelled, tally
 
 # The photo themes that show what an aspect talks about.
 PICTURED_BY = {

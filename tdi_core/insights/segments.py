@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
-from tdi_core.columns import derived, one_of
+from tdi_core.store.columns import derived, one_of
 
 # By month, since summer is in December for half of the world.
 SEASONS = ("Dec–Feb", "Mar–May", "Jun–Aug", "Sep–Nov")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from tdi_core.columns import tally
+from tdi_core.store.columns import tally
 
 ALPHA = 0.05
 FEWEST = 15  # independent items; with fewer, the pages say "too few to say"

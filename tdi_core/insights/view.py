@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from tdi_core.columns import among, one_of, tally
 from tdi_core.insights import statistics
 from tdi_core.insights.segments import Segment, with_segment_fields
+from tdi_core.insights.wording import counted
+from tdi_core.store.columns import among, one_of, tally
 from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.store.snapshot import Snapshot
-from tdi_core.wording import counted
 
 UNASSIGNED = "Other photos"
 REMEMBERED = 100

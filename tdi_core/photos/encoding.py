@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 from sqlite_utils import Database
 
-from tdi_core import parallel
-from tdi_core.cluster import Cluster
 from tdi_core.encoders import runtime
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.photos import appearance
-from tdi_core.progress import Progress, silent
+from tdi_core.running import parallel
+from tdi_core.running.cluster import Cluster
+from tdi_core.running.progress import Progress, silent
 from tdi_core.store import pictures
 
 BATCH = 16

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.columns import spelled
 from tdi_core.store import attractions, categories, facts, models, packs
+from tdi_core.store.columns import spelled
 from tdi_core.store.database import frame
 
 

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from sqlite_utils import Database
 
-from tdi_core import parallel, settings
-from tdi_core.cluster import Cluster
-from tdi_core.progress import Progress
+from tdi_core import settings
+from tdi_core.running import parallel
+from tdi_core.running.cluster import Cluster
+from tdi_core.running.progress import Progress
 from tdi_core.store import models, readings
 from tdi_core.store.database import writing
 from tdi_core.text.reviews.reader import ReviewReader, decide

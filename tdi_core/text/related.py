@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from tdi_core import settings
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.store import models, readings
 from tdi_core.vectors import top, unit
 

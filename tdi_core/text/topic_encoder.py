@@ -12,7 +12,7 @@ from tdi_core.encoders import runtime
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings, sentence_spec
 from tdi_core.store.models import digest
 

@@ -1,1 +1,1 @@
-"""Search that survives poor queries, and the retrieval paper's attention network."""
+"""Answers to queries: classifying, search that survives poor photos, and the attention network."""

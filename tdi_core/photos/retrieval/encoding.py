@@ -17,8 +17,9 @@ from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits
 from tdi_core.ingest.decode import decode
-from tdi_core.photos import appearance, daylight
-from tdi_core.progress import Progress
+from tdi_core.photos import appearance
+from tdi_core.photos.descriptions import daylight
+from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import models
 

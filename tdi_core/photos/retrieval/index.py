@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.columns import one_of
 from tdi_core.errors import InputError
 from tdi_core.photos import appearance, recognition
 from tdi_core.photos.retrieval import matrix
 from tdi_core.store import pictures, snapshot
+from tdi_core.store.columns import one_of
 from tdi_core.store.models import Model
 from tdi_core.vectors import top
 

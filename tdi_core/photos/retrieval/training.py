@@ -9,14 +9,15 @@ from PIL import Image
 from sqlite_utils import Database
 from torchvision.transforms import v2
 
-from tdi_core import parallel, settings
+from tdi_core import settings
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.errors import InputError
 from tdi_core.photos.encoding import network_vectors
 from tdi_core.photos.retrieval.network import AttentionHead
 from tdi_core.photos.retrieval.queries import brighten
 from tdi_core.photos.validation import folds, near_duplicates
-from tdi_core.progress import Progress
+from tdi_core.running import parallel
+from tdi_core.running.progress import Progress
 from tdi_core.store import categories, models, pictures
 from tdi_core.store.database import writing
 from tdi_core.vectors import nearest

@@ -11,7 +11,7 @@ import transformers
 from tdi_core.encoders import hub, runtime
 from tdi_core.encoders.networks import load_network
 from tdi_core.errors import InputError, ModelUnavailableError
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews.clauses import clause_texts
 

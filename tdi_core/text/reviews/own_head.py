@@ -9,7 +9,7 @@ from scipy import sparse
 
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import shipped
 from tdi_core.text.reviews.clauses import map_clauses, opening_clauses

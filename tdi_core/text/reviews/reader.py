@@ -10,7 +10,7 @@ import numpy as np
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.aspects import Aspects, Mention

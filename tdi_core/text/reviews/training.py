@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from tdi_core.errors import InputError
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews import own_head, shipped
 from tdi_core.text.reviews.layer import fit_layer

@@ -7,10 +7,10 @@ from sqlite_utils import Database
 
 from tdi_core.encoders.photo import open_jpeg
 from tdi_core.errors import InputError, WorkspaceError
-from tdi_core.photos.classifying import Classification, Classifier, Sighting
+from tdi_core.photos.retrieval.classifying import Classification, Classifier, Sighting
 from tdi_core.photos.retrieval.encoding import PhotoInput, QueryEncoder, preview
 from tdi_core.photos.retrieval.index import Hit, Index
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.store import models
 
 NEAREST = 5

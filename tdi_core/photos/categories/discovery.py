@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdi_core.photos import clusters, siamese
-from tdi_core.photos.clusters import NOISE
-from tdi_core.photos.references import UNRELATED, Labeller, fit_labeller, match
+from tdi_core.photos.categories import clusters, siamese
+from tdi_core.photos.categories.clusters import NOISE
+from tdi_core.photos.categories.references import UNRELATED, Labeller, fit_labeller, match
 from tdi_core.vectors import top, unit
 
 # A photo that two categories claim is left for a person, as long as few photos are left out in all.

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.photos import circumstances, daylight
-from tdi_core.photos.annotations import annotate
+from tdi_core.photos.descriptions import circumstances, daylight
+from tdi_core.photos.descriptions.annotations import annotate
+from tdi_core.photos.descriptions.vocabulary import load_vocabulary, themes_by_phrase
 from tdi_core.photos.encoding import Vectors
-from tdi_core.photos.vocabulary import load_vocabulary, themes_by_phrase
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import descriptions, models
 from tdi_core.store.descriptions import SEPARATOR

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tdi_core.photos import siamese
-from tdi_core.photos.clusters import NOISE
+from tdi_core.photos.categories import siamese
+from tdi_core.photos.categories.clusters import NOISE
 from tdi_core.photos.validation import farthest_from_diagonal, folds, near_duplicates
 from tdi_core.vectors import nearest
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from tdi_core.photos.circumstances import CIRCUMSTANCES, is_figure
-from tdi_core.photos.vocabulary import Vocabulary
+from tdi_core.photos.descriptions.circumstances import CIRCUMSTANCES, is_figure
+from tdi_core.photos.descriptions.vocabulary import Vocabulary
 from tdi_core.vectors import top
 
 SHARPNESS = 112  # SigLIP 2's own scale from cosines to odds

@@ -7,7 +7,7 @@ import numpy as np
 
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.photos.appearance import histograms
-from tdi_core.photos.vocabulary import phrase_vectors
+from tdi_core.photos.descriptions.vocabulary import phrase_vectors
 
 WEIGHTS = Path(__file__).with_name("daylight.txt")  # made by training/daylight.py
 DAY, NIGHT = "a place outdoors in the daytime", "a place outdoors at night"

@@ -9,7 +9,8 @@ import numpy as np
 from sqlite_utils import Database
 
 from tdi_core.encoders.photo import open_jpeg
-from tdi_core.photos import recognition, references, siamese
+from tdi_core.photos import recognition
+from tdi_core.photos.categories import references, siamese
 from tdi_core.photos.retrieval import queries
 from tdi_core.photos.retrieval.encoding import QueryEncoder
 from tdi_core.photos.retrieval.index import Hit, Index

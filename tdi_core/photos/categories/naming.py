@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tdi_core.photos.circumstances import CIRCUMSTANCES, directions, is_figure
+from tdi_core.photos.descriptions.circumstances import CIRCUMSTANCES, directions, is_figure
+from tdi_core.photos.descriptions.vocabulary import Vocabulary, load_vocabulary
 from tdi_core.photos.encoding import Vectors
-from tdi_core.photos.vocabulary import Vocabulary, load_vocabulary
-from tdi_core.progress import Progress
+from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.vectors import top
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.progress import Progress, silent
+from tdi_core.running.progress import Progress, silent
 
 PHRASES = Path(__file__).with_name("vocabulary.csv")
 SHIPPED_VECTORS = Path(__file__).with_name("phrase_vectors.npz")  # made by training/phrase_vectors.py

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tdi_core.encoders.spec import ModelSpec
-from tdi_core.photos.vocabulary import phrase_vectors
-from tdi_core.progress import Progress, silent
+from tdi_core.photos.descriptions.vocabulary import phrase_vectors
+from tdi_core.running.progress import Progress, silent
 
 # As we say it, and as we put it to the encoder.
 CIRCUMSTANCES = {

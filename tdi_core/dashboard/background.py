@@ -8,7 +8,7 @@ import time
 from typing import Any
 
 from tdi_core.errors import TdiError
-from tdi_core.process import tune_for_long_work
+from tdi_core.running.process import tune_for_long_work
 from tdi_core.workspace import Workspace
 
 

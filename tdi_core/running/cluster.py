@@ -15,7 +15,7 @@ from typing import Any
 
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.errors import ClusterError
-from tdi_core.parallel import Item, Result
+from tdi_core.running.parallel import Item, Result
 
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 30
@@ -115,7 +115,7 @@ async def _is_scheduler(address: str) -> bool:
 @cache
 def fingerprint() -> str:
     """Of TDI's code: two checkouts with one version number can give different vectors."""
-    root = Path(__file__).parent
+    root = Path(__file__).parents[1]
     sources = [file for file in root.rglob("*.py") if not file.is_relative_to(root / "bundled")]
     return hashlib.sha256("".join(sorted(file.read_text("utf-8") for file in sources)).encode()).hexdigest()
 
@@ -147,7 +147,7 @@ def _task() -> Callable[[str, bytes], Outcome]:
         from distributed import get_worker
 
         try:
-            theirs = import_module("tdi_core.cluster")
+            theirs = import_module("tdi_core.running.cluster")
         except ImportError as error:
             result, problem = b"", f"cannot load TDI ({error}): install this computer's version there."
         else:

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from sqlite_utils import Database
 
-from tdi_core.photos import clusters, siamese
 from tdi_core.photos.appearance import copy_groups
-from tdi_core.photos.clusters import NOISE
-from tdi_core.photos.discovery import discover, example_ranks
-from tdi_core.photos.references import Labeller, fit_labeller, match
+from tdi_core.photos.categories import clusters, siamese
+from tdi_core.photos.categories.clusters import NOISE
+from tdi_core.photos.categories.discovery import discover, example_ranks
+from tdi_core.photos.categories.references import Labeller, fit_labeller, match
 from tdi_core.store import categories, models
 from tdi_core.store.models import Model
 from tdi_core.vectors import nearest, one_thread

@@ -1,0 +1,1 @@
+"""The processes behind the pages: their server, and their long jobs."""

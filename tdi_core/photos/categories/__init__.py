@@ -1,0 +1,1 @@
+"""An attraction's photo categories: found, named and corrected."""

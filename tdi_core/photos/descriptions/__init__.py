@@ -1,0 +1,1 @@
+"""What each photo shows, in words: annotations, themes and daylight."""

@@ -1,0 +1,1 @@
+"""How long work is run: on threads or on a cluster, and with word of its progress."""
