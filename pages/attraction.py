@@ -91,7 +91,8 @@ def method(attraction_id: int) -> None:
     box.markdown(
         "Photos become vectors, t-SNE lays them out and HDBSCAN finds dense groups. Twins are merged and "
         "incoherent groups dropped. A Siamese head then labels each photo by its nearest references, up to "
-        "the distance at which the ROC curve is farthest from the diagonal. Copies count once."
+        "the distance at which the ROC curve is farthest from the diagonal, or farther if that would turn "
+        "away more than 5% of the groups’ own photos. Copies count once."
     )
     if not checks:
         box.caption("There were too few photos to test a threshold, so a typical one is used.")

@@ -47,6 +47,19 @@ def test_text_fast_path_stays_with_its_float_model(spec):
     assert is_quantised(spec)
 
 
+def test_our_pooling_equals_siglips_own():
+    import torch
+
+    from tdi_core.encoders.networks import ProbeAttention
+
+    torch.manual_seed(0)
+    attention = torch.nn.MultiheadAttention(24, 4, batch_first=True)
+    torch.nn.init.normal_(attention.in_proj_bias)
+    probe, patches = torch.randn(1, 1, 24), torch.randn(3, 10, 24)
+    inputs = probe.repeat(3, 1, 1), patches, patches
+    assert torch.allclose(ProbeAttention(attention, probe)(*inputs)[0], attention(*inputs)[0], atol=1e-5)
+
+
 @pytest.mark.skipif(not runtime.has_gpu(), reason="there is no GPU")
 def test_the_gpu_is_used_when_there_is_one():
     assert PhotoEncoder(DEFAULTS.photo).run.device == "cuda"

@@ -25,14 +25,23 @@ def folds(groups: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
     return dealt[group]
 
 
-def farthest_from_diagonal(members: np.ndarray, right: np.ndarray, strangers: np.ndarray) -> dict[str, Any]:
-    """The ROC curve over distances, and its best `threshold`. A member counts only if `right`."""
+def farthest_from_diagonal(
+    members: np.ndarray, right: np.ndarray, strangers: np.ndarray, bounds: tuple[float, float] = (0, np.inf)
+) -> dict[str, Any]:
+    """The ROC curve over distances, its `best` point, and the `threshold` nearest to that within bounds.
+
+    A member counts only if `right`.
+    """
     steps = np.unique(np.concatenate([[0], members, strangers]))
     tpr = np.searchsorted(np.sort(members[right]), steps, "right") / len(members)
     fpr = np.searchsorted(np.sort(strangers), steps, "right") / len(strangers)
     best = len(steps) - 1 - (tpr - fpr)[::-1].argmax()  # the most generous of equals
+    distance = float(steps[best : best + 2].mean())
+    threshold = float(np.clip(distance, *bounds))
+    chosen = np.searchsorted(steps, threshold, "right") - 1
     return {
-        "threshold": float(steps[best : best + 2].mean()),
-        "chosen": {"tpr": float(tpr[best]), "fpr": float(fpr[best])},
+        "best": distance,
+        "threshold": threshold,
+        "chosen": {"tpr": float(tpr[chosen]), "fpr": float(fpr[chosen])},
         "curve": {"tpr": tpr.round(3).tolist(), "fpr": fpr.round(3).tolist()},
     }

@@ -83,6 +83,23 @@ def test_the_threshold_is_the_point_farthest_from_the_diagonal():
     assert roc["threshold"] == pytest.approx(0.4)
 
 
+def test_a_bounded_threshold_reports_its_own_point():
+    roc = farthest_from_diagonal(np.array([0.1, 0.3, 0.9]), np.ones(3, bool), np.array([0.5, 0.7]), (0.6, 1))
+    assert (roc["best"], roc["threshold"]) == pytest.approx((0.4, 0.6))
+    assert roc["chosen"] == pytest.approx({"tpr": 2 / 3, "fpr": 0.5})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_attraction_without_strays_keeps_nine_photos_in_ten(seed):
+    """The farthest members then stand in for strangers, and the curve's best point can lie anywhere."""
+    random = np.random.default_rng(seed)
+    centres = unit(3 * unit(random.normal(size=64)) + 0.13 * random.normal(size=(8, 64))).repeat(40, 0)
+    vectors = unit(centres + random.uniform(0.4, 0.65, (320, 1)) * unit(random.normal(size=(320, 64))))
+    found = discover(vectors)
+    assert (found.labels >= 0).mean() >= 0.9
+    assert np.mean(np.array(found.labeller.validation["members"]) <= found.labeller.threshold) >= 0.9
+
+
 @settings(derandomize=True, max_examples=50)
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3)), min_size=1, max_size=40))
 def test_near_duplicates_stay_on_one_side_of_a_split(pairs):

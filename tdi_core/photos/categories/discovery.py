@@ -9,7 +9,8 @@ from tdi_core.photos.categories.clusters import NOISE
 from tdi_core.photos.categories.references import UNRELATED, Labeller, fit_labeller, match
 from tdi_core.vectors import top, unit
 
-# A photo that two categories claim is left for a person, as long as few photos are left out in all.
+# A photo that two categories claim, or that lies past the ROC curve's best point, is left for a person, as
+# long as few photos are left out in all.
 MOST_LEFT_OUT = 0.08
 EXAMPLES = 12
 
@@ -34,9 +35,10 @@ def discover(vectors: np.ndarray, room: int = clusters.MOST_GROUPS) -> Discovery
     found = match(points, points[references], grown[references], known=True)
     accepted = (found.distance <= labeller.threshold) & _near_its_core(vectors, found.label, cores)
     labels = np.where(core, cores, np.where(accepted, found.label, NOISE))
-    disputed = np.flatnonzero((labels != NOISE) & (labels != grown))
+    distant = ~core & (found.distance > labeller.validation.get("best", np.inf))
+    doubtful = np.flatnonzero((labels != NOISE) & ((labels != grown) | distant))
     spare = max(int(MOST_LEFT_OUT * len(labels)) - int((labels == NOISE).sum()), 0)
-    labels[disputed[np.argsort(found.margin[disputed], kind="stable")[:spare]]] = NOISE
+    labels[doubtful[np.argsort(found.margin[doubtful], kind="stable")[:spare]]] = NOISE
     return Discovery(labels, layout, labeller)
 
 

@@ -15,6 +15,9 @@ SAME_PHOTO = 0.999  # cosine
 UNTESTED_THRESHOLD = 1.05  # cosine 0.45, the typical threshold where there are enough photos for a curve
 UNRELATED = 1.1  # cosine 0.4: with no such bound, up to 40% of strays joined a category
 FEWEST_HELD_BACK = 5
+# Of the held-back members. Where there are no true strays, the curve's best point is ill-defined and can turn
+# away a sixth of them. On the tuning sets this bound cost no purity; 0.98 let more strays in.
+LEAST_KEPT = 0.95
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,10 @@ def fit_labeller(vectors: np.ndarray, labels: np.ndarray, core: np.ndarray) -> L
     points = siamese.project(vectors, head)
     found = match(points, points[references], labels[references])
     members, strangers = found.distance[tests], found.distance[stranger]
-    roc = farthest_from_diagonal(members, found.label[tests] == labels[tests], strangers)
-    threshold = min(roc["threshold"], UNRELATED)
+    lowest = min(float(np.quantile(members, LEAST_KEPT)), UNRELATED)
+    roc = farthest_from_diagonal(members, found.label[tests] == labels[tests], strangers, (lowest, UNRELATED))
     distances = {"members": members.round(3).tolist(), "strangers": strangers.round(3).tolist()}
-    return Labeller(head, threshold, roc | distances | {"threshold": threshold})
+    return Labeller(head, roc["threshold"], roc | distances)
 
 
 def _strangers(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:
