@@ -212,7 +212,7 @@ async def load(board: Dashboard) -> AsyncIterator[Row]:
     await asyncio.gather(*(browse(page, random.Random(seed), until) for seed, page in enumerate(visitors)))
     what = f"{BROWSERS} browsers, {len(taken)} changes without an error"
     yield Row(f"{what}: median", np.median(taken))
-    yield Row(f"{what}: 95% within", np.percentile(taken, 95), board.peak())
+    yield Row(f"{what}: 95% within", np.percentile(taken, 95), peak_gb=board.peak())
 
 
 def queries() -> Iterator[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import photo_sets
-from benchmarks.speed.timing import Row, command
+from benchmarks.speed.timing import ROUNDS, Row, command, median
 
 BOROBUDUR = photo_sets.PHOTOS.parent / "reviews" / "exports" / "Borobudur.csv"
 DESTINATION = photo_sets.CACHE / "destination.db"
@@ -17,8 +17,7 @@ def commands() -> Iterator[Row]:
     for source in (photo_sets.PHOTOS / "indonesia", BOROBUDUR):
         yield command(f"{source.name}: import and build", DESTINATION, ["import", source], ["build"])
     for arguments in (["build"], ["--help"], ["status"], ["classify", photo_sets.files("vietnam")[0]]):
-        runs = [command(f"tdi {arguments[0]}", DESTINATION, arguments) for _ in range(3)]
-        yield sorted(runs)[1]
+        yield median([command(f"tdi {arguments[0]}", DESTINATION, arguments) for _ in range(ROUNDS)])
 
 
 def training() -> Iterator[Row]:

@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from benchmarks import baselines, photo_sets
-from benchmarks.speed.timing import Row, command, seconds
+from benchmarks.speed.timing import ROUNDS, Row, command, median, seconds
 from tdi_core.settings import Settings
 from tdi_core.vectors import unit
 
@@ -40,20 +41,33 @@ def twelve_megapixels() -> Iterator[Row]:
 
 
 def _race(folder: Path, photos: list[Path], originals: list[Path]) -> Iterator[Row]:
-    megabytes = np.mean([photo.stat().st_size for photo in photos]) / 1e6
-    ours = []
-    for what, options in (("named categories", ["--until", "categories"]), ("the complete analysis", [])):
-        with tempfile.TemporaryDirectory() as scratch:
-            steps = ["import", folder, "--attraction", "Qutub"], ["build", *options]
-            ours.append(command(f"TDI: {what}", Path(scratch, "tdi.db"), *steps))
-    # In fresh processes, as a user would meet them.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        real_vectors = pool.submit(baselines.vectors, originals, Settings().annotation).result()
-        peer = pool.submit(_bertopic, photos, real_vectors).result()
-        paper = pool.submit(_paper, photos).result()
-    yield Row(f"{len(photos)} photos of {megabytes:.2f} MB")
-    for row in (*ours, Row("BERTopic's image route", peer), Row("The paper's recipe", paper)):
-        yield row._replace(times_peer=peer / row.seconds, times_paper=paper / row.seconds)
+    """Each one's median round. They take turns, so that a slow spell of the computer hits all alike."""
+    real_vectors = _in_new_process(baselines.vectors, originals, Settings().annotation)
+    rounds = [
+        (
+            _ours("TDI: named categories", folder, "--until", "categories"),
+            _ours("TDI: the complete analysis", folder),
+            Row("BERTopic's image route", _in_new_process(_bertopic, photos, real_vectors)),
+            Row("The paper's recipe", _in_new_process(_paper, photos)),
+        )
+        for _ in range(ROUNDS)
+    ]
+    *_, peer, paper = rows = [median(runs) for runs in zip(*rounds, strict=True)]
+    yield Row(f"{len(photos)} photos of {np.mean([photo.stat().st_size for photo in photos]) / 1e6:.2f} MB")
+    for row in rows:
+        yield row._replace(times_peer=peer.seconds / row.seconds, times_paper=paper.seconds / row.seconds)
+
+
+def _ours(what: str, folder: Path, *options: str) -> Row:
+    with tempfile.TemporaryDirectory() as scratch:
+        steps = ["import", folder, "--attraction", "Qutub"], ["build", *options]
+        return command(what, Path(scratch, "tdi.db"), *steps)
+
+
+def _in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
+    """As a user would meet it: UMAP compiles its code in each process."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def _bertopic(photos: list[Path], real_vectors: np.ndarray) -> float:
