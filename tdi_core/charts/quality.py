@@ -8,8 +8,8 @@ from tdi_core.charts import style
 
 
 def roc_curve(curve: dict[str, list[float]], chosen: dict[str, float]) -> alt.LayerChart:
-    x = alt.X("fpr:Q", title="Strangers let in (false positive rate)", axis=alt.Axis(format=".0%"))
-    y = alt.Y("tpr:Q", title="Members labelled rightly (true positive rate)", axis=alt.Axis(format=".0%"))
+    x = alt.X("fpr:Q", title="Strangers let in (FPR)", axis=alt.Axis(format=".0%"))
+    y = alt.Y("tpr:Q", title="Members labelled rightly (TPR)", axis=alt.Axis(format=".0%"))
     diagonal = alt.Chart(pd.DataFrame({"fpr": [0, 1], "tpr": [0, 1]})).mark_line(
         color=style.GREY, strokeDash=[4, 4]
     )
