@@ -6,7 +6,7 @@ import io
 import math
 import warnings
 
-import pi_heif
+import pillow_heif
 from PIL import ExifTags, Image, ImageCms
 
 from tdi_core.errors import InputError
@@ -28,7 +28,7 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 # Pillow warns below our own pixel limit.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
@@ -61,15 +61,20 @@ def _decode(image: Image.Image) -> records.Image:
     # Not DateTime, which is the day of the last edit.
     taken = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal, "")
 
-    small = _eight_bit(image)
-    small.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE), Image.Resampling.BILINEAR)
+    small = _shrunk(_eight_bit(image), PREVIEW_SIDE)
     small = _srgb(small, image.info.get("icc_profile"))
     if orientation in TURNS:
         small = small.transpose(TURNS[orientation])
     small.info = {}
-    preview = _jpeg(small)
-    small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE), Image.Resampling.BILINEAR)
-    return records.Image(width, height, preview, _jpeg(small), parse_date(str(taken)[:10].replace(":", "-")))
+    preview, thumbnail = _jpeg(small), _jpeg(_shrunk(small, THUMBNAIL_SIDE))
+    return records.Image(width, height, preview, thumbnail, parse_date(str(taken)[:10].replace(":", "-")))
+
+
+def _shrunk(image: Image.Image, side: int) -> Image.Image:
+    if max(image.size) > side * min(image.size):  # thumbnail() would round the short side down to nothing
+        return image.resize((side, 1) if image.width > image.height else (1, side), Image.Resampling.BILINEAR)
+    image.thumbnail((side, side), Image.Resampling.BILINEAR)
+    return image
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

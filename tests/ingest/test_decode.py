@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
@@ -13,15 +14,15 @@ def pixels(jpeg):
     return np.asarray(Image.open(io.BytesIO(jpeg)), dtype=float)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_photos_are_turned_upright_once(kind, orientation):
     stored, exif, buffer = Image.new("RGB", (80, 40), "blue"), Image.Exif(), io.BytesIO()
     stored.paste("red", (0, 0, 32, 16))
     exif[274] = orientation
-    stored.save(buffer, kind, exif=exif)
     stored.info["exif"] = exif.tobytes()
     upright = ImageOps.exif_transpose(stored)
+    stored.save(buffer, kind, exif=exif.tobytes())
 
     image = decode(buffer.getvalue())
 
@@ -53,6 +54,30 @@ def test_previews_are_small_and_keep_only_the_date(picture, taken, date):
 )
 def test_colours(picture, mode, kind, colour, seen):
     assert pixels(decode(picture(colour, kind=kind, mode=mode)).preview)[5, 5] == pytest.approx(seen, abs=3)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF"])
+@pytest.mark.parametrize(
+    ("size", "preview", "thumbnail"),
+    [
+        ((3000, 2), (640, 1), (240, 1)),
+        ((1, 16000), (1, 640), (1, 240)),
+        ((3200, 10), (640, 2), (240, 1)),
+        ((1, 1), (1, 1), (1, 1)),
+    ],
+)
+def test_extreme_shapes_are_read(picture, kind, size, preview, thumbnail):
+    image = decode(picture(size=size, kind=kind))
+    assert (image.width, image.height) == size
+    assert [Image.open(io.BytesIO(jpeg)).size for jpeg in (image.preview, image.thumbnail)] == [
+        preview,
+        thumbnail,
+    ]
+    assert pixels(image.thumbnail)[0, 0] == pytest.approx((255, 0, 0), abs=5)
+
+
+def test_libheif_has_the_fix_of_cve_2026_84383():
+    assert tuple(map(int, pillow_heif.libheif_version().split("."))) >= (1, 23, 2)
 
 
 def test_refusals_give_the_reason(picture, monkeypatch):
