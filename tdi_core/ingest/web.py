@@ -21,6 +21,10 @@ UNCOMPRESSED = {"Accept-Encoding": "identity"}
 FAILURES = (InputError, httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, OverflowError)
 
 
+class TooSlowError(InputError):
+    """A download that was cut off at the time limit."""
+
+
 @contextlib.contextmanager
 def time_limit() -> Iterator[Callable[[str, dict[str, Any]], None]]:
     """Yields a callback for httpx's `trace` extension, and cuts the connections it sees when time is up.
@@ -54,7 +58,7 @@ def time_limit() -> Iterator[Callable[[str, dict[str, Any]], None]]:
         for one in sockets:
             one.close()
     if expired.is_set():
-        raise InputError(f"The download took more than {limits.DOWNLOAD_SECONDS} seconds.")
+        raise TooSlowError(f"The download took more than {limits.DOWNLOAD_SECONDS} seconds.")
 
 
 def with_content(photo: Photo, response: httpx.Response) -> Photo:
