@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdi_core.text.reviews.clauses import LONGEST_CLAUSE, LONGEST_REVIEW, clause_texts, clauses
+from tdi_core.text.reviews.clauses import LONGEST_CLAUSE, LONGEST_REVIEW, clause_texts, clauses, sentences
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,18 @@ def test_cuts_at_sentence_ends_and_contrasts(expected: list[str]) -> None:
 )
 def test_cuts_without_spaces(text: str, expected: list[str]) -> None:
     assert clause_texts(text) == expected
+
+
+def test_a_long_run_of_full_stops_ends_a_sentence_only_before_a_space() -> None:
+    stops = "." * 50_000
+    for text in (f"Nice{stops}x", f"Nice{stops} x"):
+        assert [text[start:end].strip(".") for start, end in clauses(text)] == ["Nice", "x"]
+    assert [len(sentences(text)) for text in (f"Nice{stops}x", f"Nice{stops} x", f"St{stops} x")] == [1, 2, 2]
+
+
+def test_a_sentence_may_change_its_mind_any_number_of_times() -> None:
+    text = "good " + "but bad " * 20_000
+    assert [text[start:end] for start, end in clauses(text)] == ["good", *["but bad"] * 20_000]
 
 
 def test_a_long_review_is_read_up_to_the_limit_in_whole_clauses() -> None:

@@ -16,8 +16,10 @@ LONGEST_CLAUSE = 200
 LONGEST_REVIEW = 1000
 
 _ABBREVIATIONS = ("st", "mt", "mr", "mrs", "ms", "dr", "rp", "rs", "ca", "vs", "approx", "incl", "[a-z]")
+# A run of full stops is tried from its first, and from its second in case the first is an abbreviation's.
+# Trying it from each one would take quadratic time.
 _SENTENCE_END = re.compile(
-    r"\n|[。！？；।؟]+[”」』）]*|[!?]+[\"”')]*|;\s|(?=[.…])"
+    r"\n|[。！？；।؟]+[”」』）]*|[!?]+[\"”')]*|;\s|(?=[.…])(?<![.…]{2})"
     + "".join(rf"(?<!\b(?i:{word}))" for word in _ABBREVIATIONS)
     + r"[.…]+[\"”')]*(?=\s|[A-ZÀ-Þ][^A-Z.]|[\u3040-\ud7af])"
 )
@@ -81,9 +83,9 @@ def _turns(text: str, sentence: Span, contrasts: list[re.Pattern[str]]) -> list[
     start, end = sentence
     turns = []
     for place in sorted(found.end() for word in contrasts for found in word.finditer(text, start, end)):
-        before, after = text[start:place], text[place:end].lower()
-        aside = after == "however." or (before.endswith(", ") and after.startswith("however,"))
-        if len(before.strip(" ,").encode()) >= 4 and len(after.encode()) >= 6 and not aside:
+        after = text[place : min(place + 10, end)].lower()  # all the rest, each time, would be quadratic
+        aside = after == "however." or (text.endswith(", ", start, place) and after.startswith("however,"))
+        if not aside and len(after.encode()) >= 6 and len(text[start:place].strip(" ,").encode()) >= 4:
             turns.append(start := place)
     return turns
 

@@ -59,7 +59,8 @@ def _unspaced(text: str) -> Iterator[Feeling]:
         if re.search(language["script"], text, re.DOTALL):
             for found in pattern.finditer(text):
                 shown, polarity = stems[found[0]]
-                before, after = text[max(0, found.start() - 8) : found.start()], text[found.end() :][:12]
+                start, end = found.span()
+                before, after = text[max(0, start - 8) : start], text[end : end + 12]
                 if re.search(language.get("before", "(?!)"), before) or re.match(
                     language.get("after", "(?!)"), after
                 ):
