@@ -37,6 +37,7 @@ class WordTable(torch.nn.Module):
 
 def convert(spec: ModelSpec, source: Path, target: Path) -> None:
     """Write model.onnx: in 8 bits if that stays close to the float model, else in floats."""
+    onnxruntime.disable_telemetry_events()
     path = target / "model.onnx"
     probes, expected = _export(spec, source, path)
     model = onnx.load(path)

@@ -31,7 +31,7 @@ class CpuRunner:
     def __init__(self, spec: ModelSpec, waiting: bool = False) -> None:
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = CORES if waiting else 1
         options.add_session_config_entry("session.force_spinning_stop", "1")
