@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, TypeVar
 
 from tdi_core.errors import InputError
@@ -30,6 +30,17 @@ def printable(text: str) -> str:
 
 def say(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+@contextmanager
+def checked_output() -> Iterator[None]:
+    """Buffer standard output: under PYTHONUNBUFFERED, a write that a full disk cuts short would pass."""
+    own = sys.stdout
+    with (
+        open(own.fileno(), "w", 1, own.encoding, "backslashreplace", closefd=False) as buffered,
+        redirect_stdout(buffered),
+    ):
+        yield
 
 
 @contextmanager

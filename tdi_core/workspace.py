@@ -161,6 +161,13 @@ class Workspace:
         with self.open() as db:
             return render(db, attraction)
 
+    def backup(self, file: PathLike) -> None:
+        """Write a sound copy, even during an import or a build."""
+        from tdi_core.store import backup
+
+        with self.open() as db:
+            backup.copy(db, self.path, Path(file).expanduser())
+
     @contextmanager
     def curate(self, attraction: str) -> Iterator[Curator]:
         """Edits made in the `with` block are saved together at its end."""

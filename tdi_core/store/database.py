@@ -19,6 +19,7 @@ from tdi_core.store import facts, schema
 if TYPE_CHECKING:
     import pandas as pd
 
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAIT_SECONDS = 60
 NOT_WRITABLE = "Cannot write to the workspace {}: check that its folder exists and is not read-only."
 NOT_OURS = "{} is not a TDI workspace: choose another file with --workspace."
@@ -36,6 +37,10 @@ PROBLEMS = {
 @contextmanager
 def connect(path: Path, *, create: bool = False, reading: bool = False) -> Iterator[Database]:
     """The workspace, upgraded as far as needed. It keeps SQLite's plain journal, so it is always one file."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise WorkspaceError(
+            f"This Python has SQLite {sqlite3.sqlite_version} and TDI needs 3.35: install a newer Python."
+        )
     if not create and not path.exists():
         raise WorkspaceError(f"There is no workspace at {path} yet: start with `tdi import FOLDER`.")
     try:
