@@ -70,30 +70,27 @@ def more_about_photos(own: View) -> None:
 
 
 def photo_map(own: View) -> None:
-    box = st.expander("Map of the photos", icon=":material/map:", key="map", on_change="rerun")
-    if box.open:
+    if st.toggle("Map of the photos", key="map"):
         shown = own.photos.head(MAPPED)
         shown = shown.assign(picture=[data_url(gallery.picture((key,), 80, 80)) for key in shown.hash])
-        with box:
-            st.caption(f"{len(shown):,} of {len(own.photos):,} photos, like beside like. Scroll to zoom.")
-            figures.draw(
-                maps.photo_map(shown, insights.category_shares(own.photos).label.tolist()),
-                "Map of the photos",
-            )
+        st.caption(f"{len(shown):,} of {len(own.photos):,} photos, like beside like. Scroll to zoom.")
+        figures.draw(
+            maps.photo_map(shown, insights.category_shares(own.photos).label.tolist()), "Map of the photos"
+        )
 
 
 def method(attraction_id: int) -> None:
-    box = st.expander("How this was computed", icon=":material/function:", key="method", on_change="rerun")
-    if not box.open:
-        return
-    with loading.workspace().open() as db:
-        checks = models.info(db, categories.model_name(attraction_id)).get("validation")
+    box = figures.method("How this was computed")
     box.markdown(
         "Photos become vectors, t-SNE lays them out and HDBSCAN finds dense groups. Twins are merged and "
         "incoherent groups dropped. A Siamese head then labels each photo by its nearest references, up to "
         "the distance at which the ROC curve is farthest from the diagonal, or farther if that would turn "
         "away more than 5% of the groups’ own photos. Copies count once."
     )
+    if not box.toggle("Show the checks", key="checks"):
+        return
+    with loading.workspace().open() as db:
+        checks = models.info(db, categories.model_name(attraction_id)).get("validation")
     if not checks:
         box.caption("There were too few photos to test a threshold, so a typical one is used.")
         return

@@ -43,10 +43,7 @@ def answer(upload: UploadedFile) -> dict[str, object]:
 def how_reliable() -> None:
     with loading.workspace().open() as db:
         info = models.info(db, models.RECOGNITION)
-    box = st.expander("How reliable this is", icon=":material/function:", key="reliable", on_change="rerun")
-    if not box.open:
-        return
-    with box:
+    with figures.method("How reliable this is"):
         if not info.get("confusion"):
             st.caption("Testing takes at least two attractions with two distinct photos each.")
             return
@@ -59,8 +56,9 @@ def how_reliable() -> None:
         percent = st.column_config.NumberColumn(format="percent")
         st.dataframe(scores, hide_index=True, column_config={"Precision": percent, "Recall": percent})
         figures.download(scores, "Recognition")
-        st.caption("Confusion matrix: rows are the true attraction, and columns the answer.")
-        figures.draw(share_grid(confusion, by_size=False), "Confusion matrix")
+        if st.toggle("Show the confusion matrix", key="confusion"):
+            st.caption("Rows are the true attraction, and columns the answer.")
+            figures.draw(share_grid(confusion, by_size=False), "Confusion matrix")
 
 
 view = frame.begin("Classify", "Which attraction is this? Uploads are never stored.", filters=False)

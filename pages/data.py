@@ -1,6 +1,5 @@
 """Bring photos and reviews in, analyse them, and keep the workspace tidy."""
 
-import os
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,9 +8,11 @@ import pandas as pd
 import pycountry
 import streamlit as st
 
-from pages.widgets import figures, frame, jobs, loading, uploads
+from pages.widgets import figures, jobs, loading, uploads
 from pages.widgets.text import country_name, plain
 from tdi_core import Workspace, bundle
+from tdi_core.dashboard import launch
+from tdi_core.dashboard.server import BACKUP_PATH
 from tdi_core.export import TABLES, to_excel_csv
 from tdi_core.insights.wording import counted
 from tdi_core.store.status import Status
@@ -51,7 +52,7 @@ def leave_the_sample() -> None:
     own = Path("tdi.db").resolve()
     st.info(f"This is the synthetic sample. Your own data is kept apart from it, in {plain(str(own))}.")
     if st.button("Open my own workspace", type="primary", disabled=jobs.running()):
-        os.environ["TDI_WORKSPACE"] = str(own)
+        launch.CURRENT.workspace = own
         st.rerun()
 
 
@@ -126,7 +127,7 @@ def contents(workspace: Workspace, status: Status) -> None:
     if chosen != home:
         workspace.configure(home_country=chosen)
         st.rerun()
-    st.header("Download for Excel", anchor=False)
+    st.header("Download", anchor=False)
     with st.container(horizontal=True):
         for table in TABLES:
             st.download_button(
@@ -137,9 +138,14 @@ def contents(workspace: Workspace, status: Status) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
+    st.link_button(
+        "Download a backup",
+        BACKUP_PATH,
+        help="The whole workspace as one file, sound even while an analysis runs.",
+        icon=":material/backup:",
+    )
 
 
-frame.enter()
 workspace = loading.workspace()
 st.title("Data", anchor=False)
 st.caption("Add photos and reviews. They are analysed on this computer and sent nowhere.")

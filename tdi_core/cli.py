@@ -11,8 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tdi_core import InputError, TdiError, Workspace, bundle, terminal
-from tdi_core.dashboard.serve import LOOPBACK
+from tdi_core import InputError, TdiError, Workspace, bundle, terminal, whole_files
 from tdi_core.dashboard.serve import serve as serve_dashboard
 from tdi_core.running import process
 from tdi_core.terminal import say
@@ -54,6 +53,13 @@ Attraction = Annotated[str | None, Option(metavar="NAME")]
 
 def _workspace(context: typer.Context) -> Workspace:
     return Workspace(context.meta.get("workspace"))
+
+
+def _write(context: typer.Context, file: Path, content: bytes) -> None:
+    if file.exists() and file.samefile(_workspace(context).path):
+        raise InputError(f"{file} is the workspace itself: give another name.")
+    whole_files.write(file, content)
+    say(f"Wrote {file}.")
 
 
 @app.callback()
@@ -142,11 +148,13 @@ def build(
 def serve(
     context: typer.Context,
     port: Port = None,
-    host: Annotated[str, Option(help="Any address but loopback makes the dashboard read-only.")] = LOOPBACK,
+    host: Annotated[str | None, Option(help="Any address but loopback implies --share.")] = None,
+    share: Annotated[bool, Option("--share", help="Read-only and behind a key; prints the link.")] = False,
+    new_key: Annotated[bool, Option("--new-key", help="Share with a new key, ending old links.")] = False,
     workspace: File = None,
 ) -> None:
     """Open the dashboard."""
-    serve_dashboard(_workspace(context).path, port, host)
+    serve_dashboard(_workspace(context).path, port, host, share=share, new_key=new_key)
 
 
 @app.command()
@@ -203,11 +211,22 @@ def search(
 
 
 @app.command()
-def export(context: typer.Context, table: str, workspace: File = None) -> None:
+def export(
+    context: typer.Context,
+    table: str,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Else standard output.")
+    ] = None,
+    workspace: File = None,
+) -> None:
     """Write photos, reviews, categories, themes, topics or aspects as CSV."""
     from tdi_core.export import to_csv
 
-    sys.stdout.buffer.write(to_csv(_workspace(context).export(table)).encode())
+    content = to_csv(_workspace(context).export(table)).encode()
+    if output:
+        _write(context, output, content)
+    else:
+        sys.stdout.buffer.write(content)
 
 
 @app.command()
@@ -215,7 +234,13 @@ def report(context: typer.Context, file: Path, attraction: Attraction = None, wo
     """Write one self-contained HTML report."""
     if file.suffix.lower() not in (".html", ".htm"):
         raise InputError("Give the report a name that ends in .html.")
-    file.write_text(_workspace(context).report(attraction), "utf-8")
+    _write(context, file, _workspace(context).report(attraction).encode())
+
+
+@app.command()
+def backup(context: typer.Context, file: Path, workspace: File = None) -> None:
+    """Write a sound copy of the workspace, even during an import or a build."""
+    _workspace(context).backup(file)
     say(f"Wrote {file}.")
 
 
@@ -313,11 +338,11 @@ def retrieval(context: typer.Context, workspace: File = None) -> None:
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     process.exit_quickly()
     try:
-        app()
+        with terminal.checked_output():
+            app()
     except TdiError as error:
         sys.exit(terminal.printable(str(error)))
     except OSError as error:
-        sys.exit(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+        sys.exit(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")

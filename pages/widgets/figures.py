@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import loading
 from tdi_core.export import to_excel_csv
@@ -23,6 +24,15 @@ def panel(title: str, caption: str, table: pd.DataFrame | None = None, *, on: An
             download(table, title, ":material/download:")
     with card:
         yield
+
+
+def method(title: str) -> DeltaGenerator:
+    """A box that the browser opens by itself.
+
+    With `on_change="rerun"`, a run that is still under way sends the old state back and undoes a click.
+    So what is slow to draw goes behind a toggle, whose state only the browser sets.
+    """
+    return st.expander(title, icon=":material/function:", key=title)
 
 
 def download(table: pd.DataFrame, name: str, label: str = ":material/download: Download for Excel") -> None:

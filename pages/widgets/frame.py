@@ -12,6 +12,7 @@ from pages.widgets import loading
 from pages.widgets.filters import choose_segment, explain
 from pages.widgets.text import plain
 from tdi_core import TdiError
+from tdi_core.dashboard.gate import Role
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
 from tdi_core.insights.wording import counted
@@ -41,22 +42,16 @@ def navigate() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · TDI")
-    st.session_state.routed = True
     try:
         page.run()
     except TdiError as error:
         st.error(plain(loading.without_paths(str(error))), icon=":material/error:")
-
-
-def enter() -> None:
-    """Every page's first call. On a cold server, Streamlit runs a directly linked page without app.py."""
-    if not st.session_state.pop("routed", False):
-        navigate()
-        st.stop()
+    if st.user.get("is_logged_in") and loading.role() != Role.owner:
+        st.button("Sign out", on_click=st.logout, type="tertiary", icon=":material/logout:")
 
 
 def begin(title: str, lead: str, *, filters: bool = True) -> View:
-    """Enter, draw the heading, and return the photos and reviews of the chosen visitors."""
+    """Draw the heading, and return the photos and reviews of the chosen visitors."""
     heading, controls = _header()
     return _open(heading, controls if filters else None, title, lead)
 
@@ -70,7 +65,6 @@ def begin_at_attraction(lead: str, *, filters: bool = True) -> tuple[View, str]:
 
 
 def _header() -> tuple[DeltaGenerator, DeltaGenerator]:
-    enter()
     if not loading.workspace().path.exists() or not loading.snapshot().attractions:
         _welcome()
     row = st.container(horizontal=True, vertical_alignment="bottom")

@@ -30,7 +30,7 @@ def watch() -> None:
     if job and job.running:
         _progress(job)
     elif job and job.error:
-        st.error(plain(job.error), icon=":material/error:")
+        st.error(plain(loading.without_paths(job.error)), icon=":material/error:")
 
 
 @st.fragment(run_every=1)

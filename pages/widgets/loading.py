@@ -11,7 +11,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tdi_core import Workspace
-from tdi_core.dashboard.serve import is_loopback
+from tdi_core.dashboard import launch
+from tdi_core.dashboard.gate import ROLE_HEADER, Role
 from tdi_core.insights.reviews import reviews_with
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
@@ -22,14 +23,17 @@ from tdi_core.store.status import Status
 SEGMENTS = 6  # filtered views kept; each takes up to 40 MB at 100,000 photos
 
 
+def role() -> Role:
+    return Role(st.context.headers.get(ROLE_HEADER, Role.viewer))
+
+
 def workspace() -> Workspace:
-    """Read-only whenever other computers can reach the dashboard."""
-    return Workspace(read_only=not is_loopback(st.get_option("server.address")))
+    return Workspace(launch.CURRENT.workspace, read_only=role() == Role.viewer)
 
 
 def without_paths(message: str) -> str:
     """Those whom the dashboard is shared with learn nothing of this computer's folders."""
-    if not workspace().read_only:
+    if role() == Role.owner:
         return message
     return re.sub(r"(?<!\w)([A-Za-z]:)?[/\\]\S+", "…", message.replace(str(workspace().path), "The file"))
 

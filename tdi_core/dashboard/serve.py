@@ -1,64 +1,60 @@
 """Start the dashboard. Its safe defaults are in .streamlit/config.toml, which `streamlit run` reads too."""
 
-import gc
-import ipaddress
-import os
 import socket
-import sys
-import threading
 from pathlib import Path
 
 from tdi_core import bundle
+from tdi_core.dashboard import keys, launch
 from tdi_core.errors import InputError
 from tdi_core.terminal import say
 
-LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
+USUAL_PORT = 8501
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
-def serve(workspace: Path, port: int | None = None, host: str = LOOPBACK) -> None:
-    """Run until interrupted. On loopback and without a port, Streamlit takes 8501 or the next free one."""
+def serve(
+    workspace: Path,
+    port: int | None = None,
+    host: str | None = None,
+    *,
+    share: bool = False,
+    new_key: bool = False,
+) -> None:
+    """Run until interrupted. Unshared and without a port, Streamlit takes 8501 or the next free one."""
+    import streamlit as st
     from streamlit.web import cli
 
-    port = port or (None if is_loopback(host) else 8501)
+    share = share or new_key or not launch.is_loopback(host or launch.LOOPBACK)
+    host = host or (EVERYWHERE if share else launch.LOOPBACK)
+    port = port or (USUAL_PORT if share else None)  # a link that was sent must go on working
+    if new_key:  # first, so that it also takes effect on a server that holds the port
+        keys.renew(workspace)
+        say("The key is replaced: old links no longer work.")
     _check_free(host, port)
-    os.environ["TDI_WORKSPACE"] = str(workspace.resolve())
-    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-    options = [f"--server.address={host}", f"--server.headless={not has_screen}"]
-    options += [f"--server.port={port}"] if port else []
-    options += [f"--server.allowedHosts={name}" for name in _host_names(host)]
-    if not is_loopback(host):  # Streamlit's own welcome would ask an outside service for our address
-        options.append("--logger.hideWelcomeMessage=true")
-        say(f"Shared read-only, with no password: http://{socket.gethostname()}:{port}")
-    threading.Thread(target=_preload, daemon=True).start()
+    launch.CURRENT = launch.Launch(workspace.resolve(), share)
+    options = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    if share:  # the key protects it under any name, and Streamlit's welcome would ask an outside service
+        options += ["--server.allowedHosts=*", "--logger.hideWelcomeMessage=true", "--server.headless=true"]
+        options += [
+            f"--secrets.files={file}" for file in st.get_option("secrets.files")
+        ]  # those checked here
+        print(_link(workspace, host, port, bool(st.get_option("server.sslCertFile"))), flush=True)
+    else:
+        options += [f"--server.allowedHosts={name}" for name in {"localhost", launch.LOOPBACK, "::1", host}]
     cli.main(["run", str(bundle.APP), *options], standalone_mode=False)
 
 
-def _preload() -> None:
-    """Import the pages' libraries while the server and the browser start."""
-    import tdi_core.charts.shares
-    import tdi_core.insights.findings  # noqa: F401
+def _link(workspace: Path, host: str, port: int | None, is_secure: bool) -> str:
+    from tdi_core.dashboard import sign_in
 
-    gc.freeze()  # or every full collection walks their objects, and a page stalls for 0.2 s
-
-
-def _host_names(host: str) -> list[str]:
-    """What a browser may call this server. Any other name could be a stranger's, rebound to us."""
-    names = {"localhost", LOOPBACK, "::1", host}
-    if not is_loopback(host):
-        import psutil
-
-        own = socket.gethostname()
-        names |= {own, f"{own}.local", socket.getfqdn()}
-        addresses = [address for card in psutil.net_if_addrs().values() for address in card]
-        names |= {a.address for a in addresses if a.family in (socket.AF_INET, socket.AF_INET6)}
-    return sorted(names | set(os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").split()))
+    sign_in.check()
+    if sign_in.is_configured():
+        say("Shared behind your organisation's sign-in. Send this link:")
+        return sign_in.home().replace("{port}", str(port))
+    key = keys.current(workspace) or keys.renew(workspace)
+    name = socket.gethostname() if host in (EVERYWHERE, "::") else f"[{host}]" if ":" in host else host
+    say("Shared read-only. Anyone with this link can see every photo and review:")
+    return f"{'https' if is_secure else 'http'}://{name}:{port}/?key={key}"
 
 
 def _check_free(host: str, port: int | None) -> None:

@@ -1,31 +1,13 @@
 import re
-import socket
 import zipfile
 
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from tdi_core import Workspace, bundle
+from tests.dashboard.steps import go, press, settle
 
 MARKUP = "**b** <i>x</i> [a](http://localhost/a) :red[r] :smile: $x$ www.example.org"
-
-
-def settle(page):
-    page.wait_for_timeout(300)
-    expect(page.locator("[data-testid=stApp][data-test-script-state=notRunning]")).to_be_visible()
-    expect(page.get_by_test_id("stException")).to_have_count(0)
-
-
-def go(page, name, heading=None):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
-    expect(page.get_by_role("heading", name=heading or name, level=1)).to_be_visible()
-    settle(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
 
 
 def loaded(process, library):
@@ -42,7 +24,9 @@ def test_every_page_from_a_direct_link_on_a_cold_server(page, server, sample, sc
     settle(page)
     page.get_by_text("Map of the photos").click()
     expect(page.get_by_text("like beside like")).to_be_visible()
+    settle(page)
     page.get_by_text("How this was computed").click()
+    page.get_by_text("Show the checks").click()
     expect(page.get_by_text("not against human labels")).to_be_visible()
     press(page, re.compile(r"See \d+ photos"))
     link = page.get_by_role("dialog").get_by_role("link").first.get_attribute("href")
@@ -65,7 +49,8 @@ def test_every_page_from_a_direct_link_on_a_cold_server(page, server, sample, sc
     expect(page.get_by_role("heading", name="Mirrorpine Lake")).to_be_visible()
     expect(page.get_by_text("It is not a JPEG")).to_be_visible()
     page.get_by_text("How reliable this is").click()
-    expect(page.get_by_text("Confusion matrix: rows")).to_be_visible()
+    page.get_by_text("Show the confusion matrix").click()
+    expect(page.get_by_text("Rows are the true attraction")).to_be_visible()
 
     page.goto(page.url.partition("/classify")[0] + link)
     expect(page.get_by_role("heading", name="More like this")).to_be_visible()
@@ -145,24 +130,10 @@ def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
 
 
-@pytest.mark.parametrize("plain", [False, True], ids=["tdi serve", "streamlit run"])
-def test_it_listens_on_loopback_and_checks_the_host(server, built_sample, plain):
-    port = int(server(built_sample.path, plain=plain).rpartition(":")[2])
-    listening = [
-        c.laddr.ip for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"
-    ]
-    assert listening == ["127.0.0.1"]
-    for host, status in (("localhost", b"101"), ("rebound.example", b"403")):
-        with socket.create_connection(("127.0.0.1", port)) as connection:
-            connection.sendall(
-                f"GET /_stcore/stream HTTP/1.1\r\nHost: {host}:{port}\r\nOrigin: http://{host}:{port}\r\n"
-                "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
-            )
-            assert connection.recv(100).split()[1] == status
-
-
-def test_a_shared_dashboard_offers_no_changes_even_by_a_cold_link(page, server, sample):
-    page.goto(server(sample.path, "--host", "0.0.0.0") + "/data")
-    expect(page.get_by_role("heading", name="Your destination")).to_be_visible()
-    expect(page.get_by_test_id("stTopNavLink").filter(has_text=re.compile("Data|Curate"))).to_have_count(0)
+def test_a_box_opened_during_a_run_stays_open(page, server, built_sample):
+    page.goto(server(built_sample.path) + "/attraction")
+    page.get_by_text("Map of the photos").click()
+    page.get_by_text("How this was computed").dispatch_event("click")
+    expect(page.get_by_text("like beside like")).to_be_visible()
+    settle(page)
+    expect(page.get_by_text("Show the checks")).to_be_visible()

@@ -3,19 +3,25 @@ import json
 import altair as alt
 import pytest
 import streamlit as st
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from pages.widgets import loading
 from pages.widgets.frame import PAGES
 from tdi_core import Workspace, bundle
+from tdi_core.dashboard import launch
+from tdi_core.dashboard.gate import Role
 
 
 @pytest.fixture
 def visit(monkeypatch):
-    monkeypatch.setattr(loading, "is_loopback", lambda address: True)
+    """AppTest knows no st.App, so this runs its function as the server would for the owner."""
+    monkeypatch.setattr(st, "App", lambda main, **server: main())
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+    monkeypatch.setattr(loading, "role", lambda: Role.owner)
 
     def run(path, name, **parameters):
-        monkeypatch.setenv("TDI_WORKSPACE", str(path))
+        monkeypatch.setattr(launch, "CURRENT", launch.Launch(path))
         app = AppTest.from_file(bundle.APP, default_timeout=90)
         app.query_params.update(parameters)
         app.switch_page(f"pages/{name}.py").run()
@@ -90,7 +96,7 @@ def test_an_empty_workspace_says_how_to_begin(visit, tmp_path):
 def test_a_shared_dashboard_names_no_server_path(visit, tmp_path, monkeypatch):
     (tmp_path / "secret.db").write_text("not a workspace, but long enough to be taken for one")
     assert "secret.db is not a TDI workspace" in said(visit(tmp_path / "secret.db", "overview"))
-    monkeypatch.setattr(loading, "is_loopback", lambda address: False)
+    monkeypatch.setattr(loading, "role", lambda: Role.viewer)
     assert "is not a TDI workspace" in said(app := visit(tmp_path / "secret.db", "overview"))
     assert "secret" not in said(app)
 
@@ -101,7 +107,7 @@ def test_own_data_never_goes_into_the_samples_workspace(visit, sample, monkeypat
     app = visit(sample.path.resolve(), "data")
     assert not app.get("file_uploader")
     app.button[0].click().run()
-    assert Workspace().path == tmp_path.resolve() / "tdi.db"
+    assert launch.CURRENT.workspace == tmp_path.resolve() / "tdi.db"
     assert app.get("file_uploader")
 
 
