@@ -4,7 +4,6 @@ python -m benchmarks.reviews [--only quality|speed|borobudur|hotels|languages|as
 """
 
 import argparse
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -15,7 +14,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
+from tdi_core.encoders import tuned
 from tdi_core.encoders.spec import cache_folder
+from tdi_core.settings import sentence_spec
 from tdi_core.text.reading import CHUNK
 from tdi_core.text.reviews.clauses import sentences
 from tdi_core.text.reviews.reader import ReviewReader
@@ -89,15 +90,15 @@ def borobudur(options: argparse.Namespace) -> Iterator[Row]:
 def hotels(options: argparse.Namespace) -> Iterator[Row]:
     table = pd.read_csv(REVIEWS / "labelled/europe-hotels.csv").drop_duplicates("text")
     ratings = np.where(table.polarity == "positive", 5, 1)
-    with tempfile.TemporaryDirectory() as folder:
-        result = train_sentiment(
-            table.text.tolist(),
-            ratings.tolist(),
-            encoder_name=options.encoder,
-            review_encoder=ENCODER,
-            fine_tune=options.fine_tune,
-            folder=Path(folder),
-        )
+    result = train_sentiment(
+        table.text.tolist(),
+        ratings.tolist(),
+        encoder_name=options.encoder,
+        review_encoder=ENCODER,
+        fine_tune=options.fine_tune,
+    )
+    if options.fine_tune:
+        tuned.discard(sentence_spec(result.head["source"].item()))
     theirs = ""
     if options.nlptown:
         test = split(table.text.tolist())[2]

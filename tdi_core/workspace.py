@@ -218,9 +218,7 @@ class Workspace:
         from tdi_core.text.reading import train
 
         with self._changing(exclusive=True) as db:
-            return train(
-                db, encoder, fine_tune, self.path.resolve().with_name(f"{self.path.name}.models"), progress
-            )
+            return train(db, encoder, fine_tune, progress)
 
     def train_retrieval(self, progress: Progress = silent) -> RetrievalResult:
         """Fit the attention head for search. It is adopted only if it wins on held-back photos."""

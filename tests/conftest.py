@@ -1,13 +1,18 @@
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 
 from tdi_core import Workspace, bundle
+from tdi_core.settings import sentence_spec
 from tdi_core.store.database import connect
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @pytest.fixture(scope="session")
@@ -77,3 +82,45 @@ def make(built_sample, tmp_path):
         return workspace
 
     return add
+
+
+@pytest.fixture
+def own_cache(built_sample, tmp_path_factory, monkeypatch):
+    """A TDI cache with only the default models, in use from now on. Call it for another."""
+    defaults = built_sample.settings()
+    specs = defaults.photo, defaults.annotation, sentence_spec(defaults.review_encoder)
+    converted = [spec.folder for spec in specs]
+
+    def switch():
+        cache = tmp_path_factory.mktemp("cache")
+        (cache / "models").mkdir()
+        for folder in converted:
+            (cache / "models" / folder.name).symlink_to(folder)
+        monkeypatch.setenv("TDI_CACHE", str(cache))
+
+    switch()
+    return switch
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """A real scheduler, and a function that adds worker processes to it."""
+    from distributed import Client
+
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        def add_workers(count):
+            workers = [start("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(count)]
+            client.wait_for_workers(count, timeout=120)
+            return workers
+
+        scheduler = start("scheduler", "--port", 0, "--scheduler-file", tmp_path / "scheduler.json")
+        client = Client(scheduler_file=tmp_path / "scheduler.json", timeout=120, set_as_default=False)
+        address = stack.enter_context(client).scheduler.address
+        yield SimpleNamespace(address=address, client=client, scheduler=scheduler, add_workers=add_workers)

@@ -3,12 +3,10 @@ import shutil
 import pytest
 from PIL import Image
 
-from tdi_core import ModelUnavailableError, Workspace, WorkspaceError
+from tdi_core import Workspace, WorkspaceError
 from tdi_core.encoders import hub
-from tdi_core.running.progress import silent
-from tdi_core.settings import Settings, sentence_spec
+from tdi_core.settings import sentence_spec
 from tdi_core.store import models, snapshot
-from tdi_core.text import topic_encoder
 
 RESULTS = ["attraction", "category", "themes", "topic", "daylight", "annotations"]
 
@@ -130,6 +128,11 @@ def test_topics_fall_back_and_are_redone_when_their_encoder_arrives(sample, tmp_
     sample.configure(topic_encoder=folder)
     assert "could not be had" in sample.build().note
     assert sample.status().note
+    (folder / "config.json").write_text('{"model_type": "tourbert-9"}')
+    summary = sample.build()
+    assert (summary.done, summary.note) == ([], sample.status().note)
+    assert "Could not prepare" in summary.note and "has model type `tourbert-9`" in summary.note
+    (folder / "config.json").unlink()
     for file in hub.download("google-bert/bert-base-uncased").iterdir():  # TourBERT's network
         (folder / file.name).symlink_to(file)
     summary = sample.build()
@@ -138,26 +141,6 @@ def test_topics_fall_back_and_are_redone_when_their_encoder_arrives(sample, tmp_
         assert snapshot.read(db).topic_encoder["used"] == str(folder)
     assert "fare" in sample.related_words("ticket")
     shutil.rmtree(sentence_spec(str(folder)).folder)
-
-
-@pytest.mark.parametrize(("slow_after", "pause", "tries"), [(60, 60, 2), (-1, 60, 1), (-1, -1, 2)])
-def test_only_a_slow_failure_to_get_the_topic_encoder_pauses_the_tries(
-    monkeypatch, tmp_path, slow_after, pause, tries
-):
-    asked = []
-
-    def refuse(name):
-        asked.append(name)
-        raise ModelUnavailableError(name)
-
-    (tmp_path / "models").mkdir()
-    monkeypatch.setenv("TDI_CACHE", str(tmp_path))
-    monkeypatch.setattr(hub, "download", refuse)
-    monkeypatch.setattr(topic_encoder, "SLOW_SECONDS", slow_after)
-    monkeypatch.setattr(topic_encoder, "PAUSE_SECONDS", pause)
-    for _ in range(2):
-        assert topic_encoder.choose(Settings(), silent).name == Settings().review_encoder
-    assert len(asked) == tries
 
 
 def test_a_workspace_works_after_its_sources_are_gone(scenes, tmp_path, make):

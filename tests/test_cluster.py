@@ -1,43 +1,15 @@
 import pickle
 import shutil
 import socket
-import subprocess
 import sys
-from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
-from distributed import Client
 
 from tdi_core import ClusterError, Workspace, bundle
 from tdi_core.encoders import runtime
 from tdi_core.photos import encoding
 from tdi_core.running import cluster, parallel
 from tdi_core.settings import Settings
-
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-@pytest.fixture
-def dask(tmp_path):
-    """A real scheduler, and a function that adds worker processes to it."""
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
-            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
-            return process
-
-        def add_workers(count):
-            workers = [start("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(count)]
-            client.wait_for_workers(count, timeout=120)
-            return workers
-
-        scheduler = start("scheduler", "--port", 0, "--scheduler-file", tmp_path / "scheduler.json")
-        client = Client(scheduler_file=tmp_path / "scheduler.json", timeout=120, set_as_default=False)
-        address = stack.enter_context(client).scheduler.address
-        yield SimpleNamespace(address=address, client=client, scheduler=scheduler, add_workers=add_workers)
 
 
 @pytest.fixture

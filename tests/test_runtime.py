@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -93,3 +96,25 @@ def test_a_failed_download_says_what_to_do(make, scenes, tdi, monkeypatch):
 def test_a_folder_that_holds_no_model_is_named(tmp_path):
     with pytest.raises(ModelUnavailableError, match="holds no model"):
         runtime.prepare(sentence_spec(str(tmp_path)))
+
+
+@pytest.mark.parametrize("has_kernels", [True, False])
+def test_a_gpu_is_used_only_if_torch_can_run_on_it(monkeypatch, has_kernels):
+    import torch
+
+    def ones(size, device):
+        if not has_kernels:
+            raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+        return torch.tensor([1.0] * size)
+
+    monkeypatch.setattr(shutil, "which", lambda program: program)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", ones)
+    assert runtime.has_gpu.__wrapped__() == has_kernels
+
+
+def test_a_timm_model_without_timm_says_what_to_install(tmp_path, monkeypatch, own_cache):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['timm'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(ModelUnavailableError, match=r'needs timm, so run `pip install ".\[timm\]"`[^.]*\.$'):
+        runtime.prepare(Settings(photo_encoder="timm/resnet18.a1_in1k").photo)

@@ -13,10 +13,9 @@ import torch
 
 from tdi_core.encoders import networks
 from tdi_core.encoders.quantise import quantise
-from tdi_core.encoders.spec import WORD_TABLE, ModelSpec
+from tdi_core.encoders.spec import LEAST_COSINE, WORD_TABLE, ModelSpec
 from tdi_core.vectors import unit
 
-LEAST_COSINE = 0.98
 WEIGHTS = "tdi-weights.bin"  # onnx refuses a name that the working directory also holds
 FREE_AXES = {"photo": {0: "photos"}, "caption": {}, "sentence": {0: "texts", 1: "tokens"}}
 
@@ -86,4 +85,7 @@ def _export(spec: ModelSpec, source: Path, path: Path) -> tuple[list[np.ndarray]
 
 if __name__ == "__main__":
     kind: Any = sys.argv[1]
-    convert(ModelSpec(kind, sys.argv[2], int(sys.argv[3])), Path(sys.argv[2]), Path(sys.argv[4]))
+    try:
+        convert(ModelSpec(kind, sys.argv[2], int(sys.argv[3])), Path(sys.argv[2]), Path(sys.argv[4]))
+    except Exception as error:  # the last line is all that the user sees, and many reasons take several
+        sys.exit(" ".join(str(error).split()) or type(error).__name__)

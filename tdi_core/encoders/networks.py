@@ -12,6 +12,7 @@ from PIL import Image
 from torch import nn
 
 from tdi_core.encoders.spec import ModelSpec
+from tdi_core.errors import ModelUnavailableError
 
 PROBE_TEXTS = (
     "The sunrise over the temple was stunning, but the tickets are overpriced and the queue took two hours.",
@@ -33,8 +34,12 @@ class PhotoNetwork(nn.Module):
         config = json.loads((folder / "config.json").read_bytes())
         self.family = config.get("model_type", "timm")
         if self.family == "timm":
-            import timm
-
+            try:
+                import timm
+            except ImportError as error:
+                raise ModelUnavailableError(
+                    'This model needs timm, so run `pip install ".[timm]"` in the folder that TDI came in.'
+                ) from error
             self.model = timm.create_model(f"local-dir:{folder}", pretrained=True)
             mean, std = self.model.pretrained_cfg["mean"], self.model.pretrained_cfg["std"]
         else:

@@ -3,17 +3,15 @@
 import shutil
 import subprocess
 import sys
-import tempfile
+import warnings
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from filelock import FileLock
 
-from tdi_core.encoders import hub
+from tdi_core.encoders import folders, hub
 from tdi_core.encoders.spec import ModelSpec
-from tdi_core.errors import ModelUnavailableError
 from tdi_core.running.parallel import CORES
 from tdi_core.running.progress import Progress, silent
 
@@ -74,31 +72,33 @@ def has_gpu() -> bool:
         return False
     import torch
 
-    return bool(torch.cuda.is_available())
+    with warnings.catch_warnings(action="ignore"):  # torch's advice on a GPU that we shall not use
+        try:  # a GPU counts as available even if torch has no kernels for it, so run one
+            return torch.cuda.is_available() and bool(torch.ones(1, device="cuda").sum().item())
+        except RuntimeError:
+            return False
 
 
-def prepare(spec: ModelSpec, progress: Progress = silent) -> Path:
-    """The folder of the model's converted copy, downloading and converting on first use."""
-    folder = spec.folder
-    if folder.exists():
-        return folder
-    source = hub.download(spec.name)
-    step = f"Preparing {Path(spec.name).name} (first use only)"
-    progress(step, 0, 1)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        if not folder.exists():
-            target = Path(scratch, "model")
-            target.mkdir()
-            arguments = [spec.kind, str(source), str(spec.size), str(target)]
-            command = [sys.executable, "-m", "tdi_core.encoders.convert", *arguments]
-            done = subprocess.run(command, capture_output=True, text=True)
-            if done.returncode:
-                reason = done.stderr.strip().rpartition("\n")[2] or "it ran out of memory"
-                raise ModelUnavailableError(f"Could not prepare {spec.name} as a {spec.kind} model: {reason}")
-            target.rename(folder)
-    progress(step, 1, 1)
-    return folder
+def prepare(spec: ModelSpec, progress: Progress = silent, *, optional: bool = False) -> Path:
+    """The folder of the model's converted copy, which is made on first use, and again if it is damaged."""
+
+    def convert(target: Path) -> None:
+        source = hub.download(spec.name, optional=optional)
+        name = spec.name.partition("#")[0]
+        step = f"Preparing {Path(name).name} (first use only)"
+        progress(step, 0, 1)
+        arguments = [spec.kind, str(source), str(spec.size), str(target)]
+        command = [sys.executable, "-m", "tdi_core.encoders.convert", *arguments]
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            last_words = done.stderr.strip().rpartition("\n")[2].rstrip(".")
+            reason = last_words if done.returncode == 1 else "it was cut short, perhaps for lack of memory"
+            raise folders.PreparationError(f"Could not prepare {name} as a {spec.kind} model: {reason}.")
+        progress(step, 1, 1)
+
+    return folders.ensure(spec.folder, convert)
 
 
 def load(spec: ModelSpec, progress: Progress = silent, waiting: bool = False) -> Runner:

@@ -8,7 +8,10 @@ from typing import Literal
 
 import platformdirs
 
+from tdi_core.encoders import names
+
 WORD_TABLE = "words.bin"
+LEAST_COSINE = 0.98  # between one model's vectors, in 8 bits and in floats
 RECIPE = 2  # raise it when conversion changes, so that old copies are not reused
 
 Kind = Literal["photo", "caption", "sentence"]
@@ -24,21 +27,25 @@ class ModelSpec:
 
     @property
     def identity(self) -> str:
-        """What vectors are keyed by. A folder's identity changes with its files."""
+        """What vectors are keyed by. It changes with a hub model's revision, and with a folder's files."""
         folder = Path(self.name)
         if not folder.is_dir():
-            return f"{self.name}@{self.size}"
+            return f"{names.join(*names.split(self.name))}@{self.size}"
         files = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(folder.iterdir())]
         return f"{folder.name}-{_digest(repr(files))}@{self.size}"
 
     @property
     def folder(self) -> Path:
-        name = Path(self.name).name
+        name = Path(names.split(self.name)[0]).name
         return cache_folder() / "models" / f"{name}-{self.kind}-{_digest(f'{self.identity} {RECIPE}')}"
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("TDI_CACHE") or platformdirs.user_cache_path("tdi"))
+
+
+def tuned_folder(name: str) -> Path:
+    return cache_folder() / "models" / name
 
 
 def _digest(text: str) -> str:

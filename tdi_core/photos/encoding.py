@@ -8,14 +8,15 @@ from functools import partial
 import numpy as np
 from sqlite_utils import Database
 
-from tdi_core.encoders import runtime
+from tdi_core.encoders import names, runtime
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
-from tdi_core.encoders.spec import ModelSpec
+from tdi_core.encoders.spec import LEAST_COSINE, ModelSpec
 from tdi_core.photos import appearance
 from tdi_core.running import parallel
 from tdi_core.running.cluster import Cluster
 from tdi_core.running.progress import Progress, silent
-from tdi_core.store import pictures
+from tdi_core.store import models, pictures
+from tdi_core.store.database import writing
 
 BATCH = 16
 STEP = "Looking at photos"
@@ -49,6 +50,7 @@ class Vectors:
 
 
 def network_vectors(db: Database, spec: ModelSpec, step: str = STEP, progress: Progress = silent) -> Vectors:
+    _inherit(db, spec, progress)
     return Vectors(db, spec.identity, spec, step, progress)
 
 
@@ -102,6 +104,21 @@ def encode(batch: Batch) -> tuple[list[str], dict[str, np.ndarray]]:
     if batch.thumbnails:
         vectors[appearance.IDENTITY] = appearance.appearance([open_jpeg(jpeg) for jpeg in batch.thumbnails])
     return batch.hashes, vectors
+
+
+def _inherit(db: Database, spec: ModelSpec, progress: Progress) -> None:
+    """Version 0.2 recorded no revision. Its vectors are kept if this one gives the same for a few photos."""
+    repository, revision = names.split(spec.name)
+    if not revision or repository in names.REVISIONS:
+        return
+    unmarked = f"{repository}@{spec.size}"
+    hashes = models.some_encoded(db, unmarked, BATCH)
+    if hashes and not models.some_encoded(db, spec.identity, 1):
+        previews = pictures.jpegs(db, hashes, "preview")
+        fresh = PhotoEncoder(spec, progress).encode([open_jpeg(previews[key]) for key in hashes])
+        if (fresh * pictures.vectors(db, unmarked, hashes)).sum(1).mean() >= LEAST_COSINE:
+            with writing(db):
+                models.rename_encoder(db, unmarked, spec.identity)
 
 
 def _batches(db: Database, missing: Mapping[str, Mapping[str, ModelSpec | None]]) -> Iterator[Batch]:

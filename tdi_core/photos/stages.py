@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from tdi_core import settings
+from tdi_core import pins, settings
 from tdi_core.photos import encoding, recognition
 from tdi_core.photos.categories import categorising, naming
 from tdi_core.photos.descriptions import daylight, describing
@@ -50,9 +50,11 @@ class PhotoStages:
         progress: Progress,
         cluster: Cluster | None,
     ) -> None:
+        self.photos = pictures.listing(db)  # photos imported from now on wait for the next build
+        if not self.photos.empty:
+            chosen = pins.with_photo_encoders_pinned(db, chosen)
         self.db, self.settings, self.afresh, self.progress = db, chosen, afresh, progress
         self.encode = partial(encoding.complete, db, progress=progress, cluster=cluster)
-        self.photos = pictures.listing(db)  # photos imported from now on wait for the next build
         self.looks = encoding.network_vectors(db, chosen.photo, progress=progress)
         self.meanings = encoding.network_vectors(db, chosen.annotation, progress=progress)
         self.appearances = encoding.appearance_vectors(db, progress)

@@ -5,6 +5,7 @@ import hashlib
 import logging
 import pickle
 import time
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -28,16 +29,24 @@ class Cluster:
         self.client, self.address = client, address
 
     def map(
-        self, work: Callable[[Item], Result], items: Iterable[Item], models: Collection[ModelSpec]
+        self,
+        work: Callable[[Item], Result],
+        items: Iterable[Item],
+        models: Collection[ModelSpec],
+        prepare: Callable[[], None] | None = None,
     ) -> Iterator[Result]:
-        """Results as they finish. Dask gives a lost worker's batches to the others."""
+        """Results as they finish. Dask gives a lost worker's batches to the others.
+
+        `prepare` runs before each batch. It may hold a whole model, since it is sent to a worker only once.
+        """
         identities = {spec: spec.identity for spec in models}
         orders = (pickle.dumps((work, item, identities)) for item in items)
         pool, task = self.client.get_executor(pure=False), _task()
         flying: set[Future[Outcome]] = set()
+        preparation = self._shared(pickle.dumps(prepare)) if prepare else None
         while True:
             room = max(BATCHES_A_THREAD * self._threads() - len(flying), 0)
-            flying |= {pool.submit(task, fingerprint(), order) for order in islice(orders, room)}
+            flying |= {pool.submit(task, fingerprint(), order, preparation) for order in islice(orders, room)}
             if not flying:
                 return
             finished, flying = wait(flying, 1, FIRST_COMPLETED)
@@ -45,6 +54,12 @@ class Cluster:
             yield from (pickle.loads(result) for result, problem in outcomes if not problem)
             if problems := [problem for _, problem in outcomes if problem]:
                 raise ClusterError(problems[0])
+
+    def _shared(self, data: bytes) -> Any:
+        """As a task, which the scheduler keeps. Scattered data would be lost with the workers that had it."""
+        self._threads()
+        with warnings.catch_warnings(action="ignore"):  # Dask advises against large tasks
+            return self.client.submit(bytes, data, pure=False)
 
     def _threads(self) -> int:
         """Asked again and again, because workers come and go."""
@@ -120,7 +135,7 @@ def fingerprint() -> str:
     return hashlib.sha256("".join(sorted(file.read_text("utf-8") for file in sources)).encode()).hexdigest()
 
 
-def carry_out(order: bytes) -> Outcome:
+def carry_out(order: bytes, preparation: bytes | None = None) -> Outcome:
     """On a worker. Its problem finishes a sentence that begins with the worker's name."""
     work, item, identities = pickle.loads(order)
     if folder := _differing_folder(identities):
@@ -129,6 +144,8 @@ def carry_out(order: bytes) -> Outcome:
             f"lacks the model folder {folder}: copy it to the same path there, keeping its files' dates.",
         )
     try:
+        if preparation:
+            pickle.loads(preparation)()
         return pickle.dumps(work(item)), ""
     except Exception as error:
         return b"", f"failed: {' '.join(str(error).split()).rstrip('.') or type(error).__name__}."
@@ -138,10 +155,10 @@ def _differing_folder(identities: Mapping[ModelSpec, str]) -> str | None:
     return next((spec.name for spec, identity in identities.items() if spec.identity != identity), None)
 
 
-def _task() -> Callable[[str, bytes], Outcome]:
+def _task() -> Callable[[str, bytes, bytes | None], Outcome]:
     """An inner function travels with its code, so it runs even where TDI is absent, and can say so."""
 
-    def tdi_batch(expected: str, order: bytes) -> Outcome:
+    def tdi_batch(expected: str, order: bytes, preparation: bytes | None) -> Outcome:
         from importlib import import_module
 
         from distributed import get_worker
@@ -152,7 +169,8 @@ def _task() -> Callable[[str, bytes], Outcome]:
             result, problem = b"", f"cannot load TDI ({error}): install this computer's version there."
         else:
             other = b"", "has another version of TDI: install this computer's there and restart it."
-            result, problem = theirs.carry_out(order) if theirs.fingerprint() == expected else other
+            same = theirs.fingerprint() == expected
+            result, problem = theirs.carry_out(order, preparation) if same else other
         return result, problem and f"The worker at {get_worker().address} {problem}"
 
     return tdi_batch

@@ -36,4 +36,6 @@ def fallback_note(info: dict[str, str]) -> str | None:
     """From the stored model's info: what to tell the user if topics did not get their encoder."""
     if info.get("used") == info.get("wanted"):
         return None
+    if problem := info.get("problem"):
+        return f"{problem} Topics use {info['used']} until a build succeeds with it."
     return f"{info['wanted']} could not be had, so topics use {info['used']}. Later builds try again."

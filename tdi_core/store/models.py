@@ -61,3 +61,18 @@ def put(db: Database, name: str, model: Model, attraction_id: int | None = None)
         "INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?)",
         [name, attraction_id, model.inputs, json.dumps(model.info), arrays.getvalue()],
     )
+
+
+def some_encoded(db: Database, encoder: str, count: int) -> list[str]:
+    """The hashes of a few images that have a vector from that encoder."""
+    return [
+        row[0] for row in db.execute("SELECT hash FROM vectors WHERE model = ? LIMIT ?", [encoder, count])
+    ]
+
+
+def rename_encoder(db: Database, old: str, new: str) -> None:
+    """Give its vectors, and the models that were fitted on them, another identity."""
+    db.execute("UPDATE vectors SET model = ? WHERE model = ?", [new, old])
+    db.execute("UPDATE models SET inputs = ? WHERE inputs = ?", [new, old])
+    sql = "UPDATE models SET info = replace(info, ?1, ?2) WHERE instr(info, ?1)"
+    db.execute(sql, [json.dumps(old), json.dumps(new)])

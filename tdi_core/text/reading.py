@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import astuple
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from sqlite_utils import Database
 
-from tdi_core import settings
+from tdi_core import pins, settings
+from tdi_core.encoders import names, tuned
 from tdi_core.running import parallel
 from tdi_core.running.cluster import Cluster
 from tdi_core.running.progress import Progress
-from tdi_core.store import models, readings
+from tdi_core.store import models, readings, tuned_encoder
 from tdi_core.store.database import writing
+from tdi_core.text.reviews import own_head
 from tdi_core.text.reviews.reader import ReviewReader, decide
 
 if TYPE_CHECKING:
@@ -29,19 +30,22 @@ def read_unread(
     db: Database, chosen: settings.Settings, progress: Progress, cluster: Cluster | None
 ) -> Callable[[Database], None] | None:
     """Read what this reader has not, and return the step that publishes it, if there is anything."""
-    head = models.get(db, models.SENTIMENT)
-    make_reader = partial(
-        ReviewReader, chosen.review_encoder, head=head.arrays if head else None, extra_aspects=chosen.aspects
-    )
+    if not any(readings.all_texts(db)):
+        return None
+    head, encoder = _head(db), pins.pin(db, chosen.review_encoder)
+    make_reader = partial(ReviewReader, encoder, head=head, extra_aspects=chosen.aspects)
     reader = make_reader(progress=progress)
     identity = reader.identity
     if unread := readings.unread(db, identity):
         chunks = (readings.texts(db, unread[at : at + CHUNK]) for at in range(0, len(unread), CHUNK))
-        results = (
-            cluster.map(partial(_read_on_worker, identity, make_reader), chunks, reader.specs)
-            if cluster
-            else map(partial(_read, reader), chunks)  # the reader itself uses every core
-        )
+        if cluster:
+            name = _tuned_name(head)
+            unpack = partial(tuned.unpack, name, list(tuned_encoder.pieces(db))) if name else None
+            work = partial(_read_on_worker, identity, make_reader)
+            results = cluster.map(work, chunks, reader.specs, unpack)
+        else:
+            _unpack(db, head)
+            results = map(partial(_read, reader), chunks)  # the reader itself uses every core
         done = 0
         progress("Reading reviews", done, len(unread))
         for chunk in results:
@@ -70,27 +74,43 @@ def _read_on_worker(
     return _read(parallel.kept(identity, make_reader), texts)
 
 
-def train(
-    db: Database, encoder: str | None, fine_tune: bool, folder: Path, progress: Progress
-) -> TrainingResult:
+def train(db: Database, encoder: str | None, fine_tune: bool, progress: Progress) -> TrainingResult:
     from tdi_core.text.reviews.training import train_sentiment
 
-    rated, review_encoder = readings.rated(db), settings.read(db).review_encoder
-    current = models.get(db, models.SENTIMENT)
+    rated, review_encoder = readings.rated(db), pins.recorded(db, settings.read(db).review_encoder)
+    current = _head(db)
+    _unpack(db, current)
     result = train_sentiment(
         rated.full_text.tolist(),
         rated.rating.tolist(),
-        encoder_name=encoder or review_encoder,
+        encoder_name=pins.recorded(db, encoder) if encoder else review_encoder,
         review_encoder=review_encoder,
         fine_tune=fine_tune,
-        folder=folder,
-        current_head=current.arrays if current else None,
+        current_head=current,
         progress=progress,
     )
     if result.adopted:
+        name = _tuned_name(result.head)
         with writing(db):
             models.put(db, models.SENTIMENT, models.Model("", arrays=dict(result.head)))
-        replaced = Path(current.arrays["encoder"].item()) if current else Path()
-        if replaced.parent == folder and str(replaced) != result.head["encoder"].item():
-            shutil.rmtree(replaced, ignore_errors=True)  # a fine-tuned encoder that no head uses now
+            tuned_encoder.replace(db, tuned.files(name) if name else [])
+        if replaced := _tuned_name(current):
+            tuned.discard(settings.sentence_spec(replaced))
     return result
+
+
+def _head(db: Database) -> own_head.Head | None:
+    """The workspace's own head. One of version 0.2 is tied to a revision of its encoder now."""
+    if (stored := models.get(db, models.SENTIMENT)) is None:
+        return None
+    source = own_head.source(stored.arrays)
+    return stored.arrays | {"source": np.array(source if own_head.is_lost(source) else pins.pin(db, source))}
+
+
+def _tuned_name(head: own_head.Head | None) -> str | None:
+    return own_head.source(head) if head and names.is_tuned(own_head.source(head)) else None
+
+
+def _unpack(db: Database, head: own_head.Head | None) -> None:
+    if name := _tuned_name(head):
+        tuned.unpack(name, tuned_encoder.pieces(db))

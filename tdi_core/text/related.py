@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from sqlite_utils import Database
 
-from tdi_core import settings
+from tdi_core import pins, settings
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.running.progress import Progress
@@ -25,7 +25,7 @@ def related_words(db: Database, word: str, progress: Progress) -> list[str]:
     if not word:
         raise InputError("Type a word.")
     name = models.info(db, models.DESCRIPTIONS).get("used") or settings.read(db).review_encoder
-    encoder = TextEncoder(settings.sentence_spec(name), progress)
+    encoder = TextEncoder(settings.sentence_spec(pins.recorded(db, name)), progress)
     vocabulary = encoder.whole_words()
     texts = (text for _, text in islice(readings.all_texts(db), REVIEWS_READ))
     used = {found for text in texts for found in re.findall(r"\w+", text.lower())} & vocabulary.keys()

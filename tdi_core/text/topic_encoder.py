@@ -1,14 +1,15 @@
 """Which model encodes annotations for topics, and their vectors."""
 
 import contextlib
-import tempfile
-import time
 from collections.abc import Collection, Mapping
-from pathlib import Path
+from dataclasses import dataclass
+from zipfile import BadZipFile
 
 import numpy as np
+from sqlite_utils import Database
 
-from tdi_core.encoders import runtime
+from tdi_core import pins
+from tdi_core.encoders import folders, runtime
 from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import ModelUnavailableError
@@ -16,26 +17,23 @@ from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings, sentence_spec
 from tdi_core.store.models import digest
 
-# A refusal comes at once, but a network that drops requests would hold up every build until it timed out.
-SLOW_SECONDS = 2
-PAUSE_SECONDS = 3600
+
+@dataclass(frozen=True)
+class Choice:
+    name: str  # as in the settings
+    spec: ModelSpec
+    problem: str | None = None  # why the topic encoder does not run, although its files are here
 
 
-def choose(settings: Settings, progress: Progress) -> ModelSpec:
-    """The topic encoder if it can be had, else the review encoder."""
-    wanted, fallback = sentence_spec(settings.topic_encoder), sentence_spec(settings.review_encoder)
-    slow_failure, began = Path(f"{wanted.folder}.failed"), time.time()
-    paused = slow_failure.exists() and began < slow_failure.stat().st_mtime + PAUSE_SECONDS
-    if paused and not wanted.folder.exists():
-        return fallback
+def choose(db: Database, settings: Settings, progress: Progress) -> Choice:
+    """The topic encoder if it can be had and run, else the review encoder."""
     try:
-        runtime.prepare(wanted, progress)
-    except ModelUnavailableError:
-        if time.time() - began > SLOW_SECONDS:
-            with contextlib.suppress(OSError):
-                slow_failure.touch()
-        return fallback
-    return wanted
+        wanted = sentence_spec(pins.pin(db, settings.topic_encoder, optional=True))
+        runtime.prepare(wanted, progress, optional=True)
+    except ModelUnavailableError as error:
+        problem = str(error) if isinstance(error, folders.PreparationError) else None
+        return Choice(settings.review_encoder, sentence_spec(pins.pin(db, settings.review_encoder)), problem)
+    return Choice(settings.topic_encoder, wanted)
 
 
 def encode(
@@ -51,11 +49,10 @@ def encode(
 
 def _saved(texts: list[str], spec: ModelSpec, progress: Progress) -> np.ndarray:
     """Kept beside the converted model, which most builds then need not load."""
-    file = spec.folder / f"vocabulary-{digest(texts)}.npy"
-    with contextlib.suppress(OSError, ValueError, EOFError):
-        return np.load(file)
+    file = spec.folder / f"vocabulary-{digest(texts)}.npz"  # a zip, so that any damage shows
+    with contextlib.suppress(OSError, ValueError, EOFError, BadZipFile), np.load(file) as saved:
+        return saved["vectors"]
     vectors = TextEncoder(spec, progress).encode(texts)
-    with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=spec.folder) as scratch:
-        np.save(whole := Path(scratch, file.name), vectors)
-        whole.replace(file)
+    with contextlib.suppress(OSError):
+        np.savez(file, vectors=vectors)
     return vectors

@@ -118,6 +118,8 @@ def test_identity_follows_encoder_head_and_aspects_without_loading_a_model() -> 
         ReviewReader("no/model", head={"bias": np.ones(3)}),
         ReviewReader("no/model", extra_aspects={"Pets": ["cats", "dogs"]}),
     ]
+    sourced = ReviewReader("no/model", head={"bias": np.ones(3), "source": np.array("stored since")})
+    assert sourced.identity == readers[3].identity
     assert len({reader.identity for reader in readers}) == len(readers)
     assert ReviewReader("no/model", extra_aspects={"Pets": ["dogs", "cats"]}).identity == readers[-1].identity
 

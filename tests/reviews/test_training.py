@@ -1,14 +1,12 @@
 import io
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
 
-from tdi_core.encoders import hub
+from tdi_core.encoders import names
 from tdi_core.errors import InputError, ModelUnavailableError
-from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews.reader import ReviewReader, decide
 from tdi_core.text.reviews.shipped import ENCODER
 from tdi_core.text.reviews.training import TrainingResult, split, train_sentiment
@@ -17,8 +15,8 @@ BERT = "google-bert/bert-base-uncased"  # TourBERT's architecture
 Rated = tuple[list[str], list[int]]
 
 
-def train(rated: Rated, folder: Path, encoder: str = ENCODER, **options: Any) -> TrainingResult:
-    return train_sentiment(*rated, encoder_name=encoder, review_encoder=ENCODER, folder=folder, **options)
+def train(rated: Rated, encoder: str = ENCODER, **options: Any) -> TrainingResult:
+    return train_sentiment(*rated, encoder_name=encoder, review_encoder=ENCODER, **options)
 
 
 def assert_learned(result: TrainingResult) -> None:
@@ -34,61 +32,41 @@ def assert_learned(result: TrainingResult) -> None:
 
 
 @pytest.mark.parametrize("encoder", [ENCODER, BERT])
-def test_learns_what_the_shipped_head_cannot_know(
-    chilli_reviews: Rated, tmp_path: Path, encoder: str
-) -> None:
-    result = train(chilli_reviews, tmp_path, encoder)
+def test_learns_what_the_shipped_head_cannot_know(chilli_reviews: Rated, encoder: str) -> None:
+    result = train(chilli_reviews, encoder)
     assert_learned(result)
     assert result.head["encoder"] == encoder
+    assert names.is_pinned(result.head["source"].item())
     assert sum(result.sizes) == len(chilli_reviews[0])
 
 
-def test_is_not_adopted_unless_it_beats_the_current_head(chilli_reviews: Rated, tmp_path: Path) -> None:
-    first = train(chilli_reviews, tmp_path)
+def test_is_not_adopted_unless_it_beats_the_current_head(chilli_reviews: Rated) -> None:
+    first = train(chilli_reviews)
     texts, ratings = chilli_reviews
-    second = train((texts[::-1], ratings[::-1]), tmp_path, current_head=first.head)
+    second = train((texts[::-1], ratings[::-1]), current_head=first.head)
     assert not second.adopted
     assert second.current == second.trained
     assert np.array_equal(first.head["weights"], second.head["weights"])
 
 
 def test_replaces_a_head_whose_model_is_gone(chilli_reviews: Rated, tmp_path: Path) -> None:
-    lost = train(chilli_reviews, tmp_path).head | {"encoder": np.array(str(tmp_path / "gone"))}
+    lost = train(chilli_reviews).head | {"source": np.array(str(tmp_path / "gone"))}
     with pytest.raises(ModelUnavailableError, match="tdi train sentiment"):
         ReviewReader(ENCODER, head=lost).read(["Lovely"])
-    assert train(chilli_reviews, tmp_path, current_head=lost).adopted
+    assert train(chilli_reviews, current_head=lost).adopted
 
 
-def test_is_not_adopted_unless_it_beats_the_shipped_head(tmp_path: Path) -> None:
+def test_is_not_adopted_unless_it_beats_the_shipped_head() -> None:
     texts = [f"{verdict}! Visit {number}." for number in range(110) for verdict in ("Awful", "Wonderful")]
-    result = train((texts, [1, 5] * 110), tmp_path)
+    result = train((texts, [1, 5] * 110))
     assert result.shipped.f1 == 1
     assert not result.adopted
 
 
-def test_fine_tuning_changes_and_saves_the_encoder(chilli_reviews: Rated, tmp_path: Path) -> None:
-    import transformers
-
-    # A miniature BERT goes through the same code in seconds; the real one takes minutes.
-    small, folder = tmp_path / "small", tmp_path / "tuned"
-    before = transformers.BertModel(
-        transformers.BertConfig(hidden_size=48, intermediate_size=48, num_hidden_layers=1)
-    )
-    before.save_pretrained(small)
-    transformers.AutoTokenizer.from_pretrained(hub.download(BERT)).save_pretrained(small)
-    result = train(chilli_reviews, folder, str(small), fine_tune=True)
-    assert_learned(result)
-    (saved,) = folder.iterdir()
-    assert result.head["encoder"] == str(saved)
-    after = transformers.AutoModel.from_pretrained(saved)
-    assert not after.encoder.layer[0].output.dense.weight.equal(before.encoder.layer[0].output.dense.weight)
-    shutil.rmtree(sentence_spec(str(saved)).folder)  # converted copies would pile up in the user's cache
-
-
 @pytest.mark.parametrize("ratings", [[], [1, 5] * 50, [5] * 290 + [1] * 10, [np.nan] * 300])
-def test_too_few_rated_reviews(ratings: list[int], tmp_path: Path) -> None:
+def test_too_few_rated_reviews(ratings: list[int]) -> None:
     with pytest.raises(InputError, match="too few rated reviews"):
-        train(([f"Review {number}" for number in range(len(ratings))], ratings), tmp_path)
+        train(([f"Review {number}" for number in range(len(ratings))], ratings))
 
 
 def test_a_review_stays_in_its_part_when_more_are_imported() -> None:

@@ -14,6 +14,7 @@ from tdi_core.photos.encoding import Vectors
 from tdi_core.running.progress import Progress
 from tdi_core.settings import Settings
 from tdi_core.store import descriptions, models
+from tdi_core.store.database import writing
 from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.store.models import Model
 from tdi_core.text import topic_encoder, topics
@@ -41,16 +42,20 @@ def prepare(
     progress: Progress,
 ) -> Callable[[], DescriptionUpdate] | None:
     """Annotate, and return the rest of the work, which needs no database. None when all is up to date."""
-    given, encoder = descriptions.given_annotations(db), topic_encoder.choose(settings, progress)
+    given, encoder = descriptions.given_annotations(db), topic_encoder.choose(db, settings, progress)
     themes = themes_by_phrase(settings.vocabulary)
     names = {"wanted": settings.topic_encoder, "used": encoder.name}
 
     def inputs(keys: list[str]) -> str:
         own = {key: given[key] for key in keys if key in given}
-        return models.digest(keys, own, themes, meanings.identity, encoder.identity, names)
+        return models.digest(keys, own, themes, meanings.identity, encoder.spec.identity, names)
 
     before, digest = models.get(db, models.DESCRIPTIONS), inputs(hashes)
+    problem = {"problem": encoder.problem}
     if before and before.inputs == digest:
+        if before.info.get("problem") != encoder.problem:
+            with writing(db):
+                models.put(db, models.DESCRIPTIONS, Model(digest, before.info | problem, before.arrays))
         return None
     described = descriptions.hashes(db)
     only_added = before and before.inputs == inputs(described)
@@ -61,16 +66,18 @@ def prepare(
         dict.fromkeys(given[key], 1.0) if key in given else own for key, own in zip(new, ours, strict=True)
     ]
     images["annotations"] = [SEPARATOR.join(photo) for photo in phrases]
-    encoded = topic_encoder.encode({text for photo in phrases for text in photo}, themes, encoder, progress)
+    encoded = topic_encoder.encode(
+        {text for photo in phrases for text in photo}, themes, encoder.spec, progress
+    )
 
     def finish() -> DescriptionUpdate:
         if kept:
             labels, fit = topics.assign(phrases, encoded, **kept.arrays)
-            model = Model(digest, kept.info, kept.arrays)
+            model = Model(digest, kept.info | problem, kept.arrays)
             return DescriptionUpdate(images.assign(topic_id=labels, topic_fit=fit), None, model)
         found = topics.find_topics(phrases, encoded)
         arrays = {"middle": found.middle, "centres": found.centres}
-        model = Model(digest, names | {models.FITTED_ON: len(hashes)}, arrays)
+        model = Model(digest, names | problem | {models.FITTED_ON: len(hashes)}, arrays)
         return DescriptionUpdate(
             images.assign(topic_id=found.labels, topic_fit=found.fit), found.table, model
         )

@@ -9,7 +9,7 @@ from PIL import Image
 from sqlite_utils import Database
 from torchvision.transforms import v2
 
-from tdi_core import settings
+from tdi_core import pins, settings
 from tdi_core.encoders.photo import PhotoEncoder, open_jpeg
 from tdi_core.errors import InputError
 from tdi_core.photos.encoding import network_vectors
@@ -54,7 +54,7 @@ class RetrievalResult:
 
 def train(db: Database, progress: Progress) -> RetrievalResult:
     """The head never sees labels, so the build's cross-validation stays honest after it is adopted."""
-    spec = settings.read(db).photo
+    spec = pins.with_photo_encoders_pinned(db, settings.read(db)).photo
     photos = (
         categories.placed(db).query("placed and copy_of.isna()").drop_duplicates("hash").head(MOST_PHOTOS)
     )

@@ -1,6 +1,5 @@
 """Fine-tune every layer of a text encoder on rated reviews, under one feed-forward layer."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,9 +7,9 @@ import numpy as np
 import torch
 import transformers
 
-from tdi_core.encoders import hub, runtime
+from tdi_core.encoders import hub, runtime, tuned
 from tdi_core.encoders.networks import load_network
-from tdi_core.errors import InputError, ModelUnavailableError
+from tdi_core.errors import ModelUnavailableError
 from tdi_core.running.progress import Progress
 from tdi_core.settings import sentence_spec
 from tdi_core.text.reviews.clauses import clause_texts
@@ -23,16 +22,10 @@ LAYER_RATE = 2e-3
 CLAUSES_AT_ONCE = 8  # sorted by length first, so that little of the work is padding
 
 
-def fine_tune_encoder(
-    name: str, texts: Sequence[str], classes: np.ndarray, folder: Path, progress: Progress
-) -> Path:
-    """The new subfolder of `folder` that holds the encoder. The layer is refitted on its 8-bit copy."""
+def fine_tune_encoder(name: str, texts: Sequence[str], classes: np.ndarray, progress: Progress) -> str:
+    """The new encoder's name. The layer is refitted on its 8-bit copy."""
     spec = sentence_spec(name)
     source = hub.download(name)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Could not make {folder} for the fine-tuned model: {error.strerror}.") from error
     torch.manual_seed(0)
     device = "cuda" if runtime.has_gpu() else "cpu"
     try:
@@ -75,7 +68,9 @@ def fine_tune_encoder(
         optimiser.step()
         schedule.step()
         progress("Fine-tuning the encoder", done, len(batches))
-    target = Path(tempfile.mkdtemp(prefix="sentiment-", dir=folder)).resolve()
-    model.save_pretrained(target)
-    tokenizer.save_pretrained(target)
-    return target
+
+    def save(target: Path) -> None:
+        model.half().save_pretrained(target)  # it halves the workspace's growth, and is run in fewer bits
+        tokenizer.save_pretrained(target)
+
+    return tuned.create(save)

@@ -16,7 +16,15 @@ from tdi_core.text.reviews.clauses import map_clauses, opening_clauses
 from tdi_core.text.reviews.words import word_features
 
 Head = Mapping[str, np.ndarray]
-"""`encoder` (its name or folder), `rows` (the features with any weight), their `weights`, and `bias`."""
+"""`encoder` (its name or folder), `rows` (the features with any weight), their `weights`, and `bias`.
+
+`source` names the very model that it was trained on: a revision of the encoder, or a fine-tuned copy.
+"""
+
+
+def source(head: Head) -> str:
+    """The heads of version 0.2 have only their `encoder`."""
+    return head.get("source", head["encoder"]).item()
 
 
 def other_encoder(name: str, progress: Progress) -> TextEncoder | None:
@@ -29,7 +37,7 @@ def other_encoder(name: str, progress: Progress) -> TextEncoder | None:
 
 
 def is_lost(name: str) -> bool:
-    """A fine-tuned encoder stays behind when its workspace is copied elsewhere."""
+    """An encoder's folder stays behind when its workspace is copied elsewhere."""
     return Path(name).is_absolute() and not Path(name).is_dir()
 
 

@@ -50,14 +50,14 @@ class ReviewReader:
     @property
     def identity(self) -> str:
         digest = hashlib.sha256(repr((METHOD, shipped.identity(), self.examples)).encode())
-        for _, array in sorted(self.head.items()):
-            digest.update(array.tobytes())
+        for name in sorted(self.head.keys() - {"source"}):  # weights go with one source, whatever its name
+            digest.update(self.head[name].tobytes())
         return f"{self.spec.identity}+{digest.hexdigest()[:12]}"
 
     @property
     def specs(self) -> list[ModelSpec]:
         """The encoders that reading needs."""
-        return [self.spec, sentence_spec(self.head["encoder"].item())] if self.head else [self.spec]
+        return [self.spec, sentence_spec(own_head.source(self.head))] if self.head else [self.spec]
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         if not texts:
@@ -97,7 +97,7 @@ class ReviewReader:
 
     @cached_property
     def _head_encoder(self) -> TextEncoder | None:
-        return own_head.other_encoder(self.head["encoder"].item(), self.progress)
+        return own_head.other_encoder(own_head.source(self.head), self.progress)
 
     @cached_property
     def _aspects(self) -> Aspects:

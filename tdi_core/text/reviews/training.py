@@ -1,7 +1,6 @@
 """Train a sentiment head on a workspace's rated reviews, and test it against the one in use."""
 
 import hashlib
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 
+from tdi_core.encoders import hub, tuned
 from tdi_core.errors import InputError
 from tdi_core.running.progress import Progress, silent
 from tdi_core.settings import sentence_spec
@@ -44,13 +44,12 @@ def train_sentiment(
     encoder_name: str,
     review_encoder: str,
     fine_tune: bool = False,
-    folder: Path,
     current_head: own_head.Head | None = None,
     progress: Progress = silent,
 ) -> TrainingResult:
     """Adopted when its macro-F1 beats the shipped head's and `current_head`'s.
 
-    A fine-tuned encoder is kept in a new subfolder of `folder`, if it is adopted.
+    A fine-tuned encoder stays in the cache, as the head's `source`, only if it is adopted.
     """
     rated = dict(
         sorted(pair for pair in zip(texts, ratings, strict=True) if pair[0].strip() and pair[1] >= 1)
@@ -62,32 +61,26 @@ def train_sentiment(
         encoder_name = shipped.ENCODER  # the review encoder may be a folder that holds it
     elif Path(encoder_name).is_dir():
         encoder_name = str(Path(encoder_name).resolve())
+    source = hub.pin(encoder_name)
     if fine_tune:
         from tdi_core.text.reviews.fine_tune import fine_tune_encoder
 
-        examples = [texts[index] for index in train]
-        encoder_name = str(fine_tune_encoder(encoder_name, examples, classes[train], folder, progress))
-    # Loaded first, so that a model that cannot be had is reported before the long reading.
-    other = own_head.other_encoder(encoder_name, progress)
-    evidence, vectors, _ = ReviewReader(review_encoder, progress=progress).read_with_shipped_heads(
-        texts, progress
-    )
-    if other:
-        vectors = own_head.encode_reviews(other, texts, progress)
-    inputs = own_head.features(vectors, evidence, texts)
-    head = _fit(inputs, evidence, classes, train, validation, progress)
-    head["encoder"] = np.array(encoder_name)
-
-    trained = score(to_probabilities(own_head.apply(head, inputs[test], evidence[test])), classes[test])
-    before = score(to_probabilities(evidence[test]), classes[test])
-    current = None
-    if current_head and not own_head.is_lost(current_head["encoder"].item()):
-        readings = ReviewReader(review_encoder, head=current_head).read([texts[index] for index in test])
-        current = score(np.array([reading.probabilities for reading in readings]), classes[test])
-    adopted = trained.f1 > max(before.f1, current.f1 if current else 0)
-    if fine_tune and not adopted:
-        shutil.rmtree(sentence_spec(encoder_name).folder)
-        shutil.rmtree(encoder_name)
+        source = fine_tune_encoder(source, [texts[index] for index in train], classes[train], progress)
+    adopted = False
+    try:
+        evidence, inputs = _read(texts, source, review_encoder, progress)
+        head = _fit(inputs, evidence, classes, train, validation, progress)
+        head |= {"encoder": np.array(encoder_name), "source": np.array(source)}
+        trained = score(to_probabilities(own_head.apply(head, inputs[test], evidence[test])), classes[test])
+        before = score(to_probabilities(evidence[test]), classes[test])
+        current = None
+        if current_head and not own_head.is_lost(own_head.source(current_head)):
+            readings = ReviewReader(review_encoder, head=current_head).read([texts[index] for index in test])
+            current = score(np.array([reading.probabilities for reading in readings]), classes[test])
+        adopted = trained.f1 > max(before.f1, current.f1 if current else 0)
+    finally:
+        if fine_tune and not adopted:
+            tuned.discard(sentence_spec(source))
     return TrainingResult(adopted, trained, before, current, head, (len(train), len(validation), len(test)))
 
 
@@ -106,6 +99,19 @@ def _require_enough(classes: np.ndarray, parts: list[np.ndarray]) -> None:
             f"neutral, {counts[2]} positive): import more with text, at least {FEWEST_REVIEWS} in all and "
             f"{FEWEST_OF_A_CLASS} each of two of these kinds."
         )
+
+
+def _read(
+    texts: Sequence[str], source: str, review_encoder: str, progress: Progress
+) -> tuple[np.ndarray, sparse.csr_array]:
+    """The shipped evidence and the layer's inputs. No encoder outlives the call, so none stays mapped."""
+    # Loaded first, so that a model that cannot be had is reported before the long reading.
+    other = own_head.other_encoder(source, progress)
+    reader = ReviewReader(review_encoder, progress=progress)
+    evidence, vectors, _ = reader.read_with_shipped_heads(texts, progress)
+    if other:
+        vectors = own_head.encode_reviews(other, texts, progress)
+    return evidence, own_head.features(vectors, evidence, texts)
 
 
 def _fit(
