@@ -14,7 +14,8 @@ from tdi_core.settings import Settings, sentence_spec
 from training.phrase_vectors import PHRASES
 
 DEFAULTS = Settings()
-BERT = sentence_spec("google-bert/bert-base-uncased")  # TourBERT's network
+# TourBERT's network. With its revision, it shares one converted copy with the tests that train on it.
+BERT = sentence_spec("google-bert/bert-base-uncased#86b5e0934494bd15c9632b12f734a8a67f723594")
 TEXTS = [
     "a bridge at sunset",
     "Die Aussicht war herrlich, aber es war viel zu voll.",

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tdi_core.encoders import hub
 from tdi_core.errors import InputError
 from tdi_core.text.reviews.reader import Mention, ReviewReader, decide
 from tdi_core.text.reviews.shipped import ASPECTS, ENCODER
@@ -126,7 +127,7 @@ def test_identity_follows_encoder_head_and_aspects_without_loading_a_model() -> 
 
 def test_an_encoder_that_the_heads_were_not_made_for_is_refused() -> None:
     with pytest.raises(InputError, match="set the review encoder to"):
-        ReviewReader("google-bert/bert-base-uncased").read(["Lovely"])
+        ReviewReader(hub.pin("google-bert/bert-base-uncased")).read(["Lovely"])
 
 
 def test_reading_imports_no_torch(reader: ReviewReader) -> None:
