@@ -91,13 +91,14 @@ class Workspace:
     ) -> ImportSummary:
         """Gather a Wikimedia Commons category's photos. `contact` is your e-mail address or web page."""
         from tdi_core.ingest.commons import fetch
-        from tdi_core.store import imports
+        from tdi_core.store import facts, imports
 
         with self._changing(create=True) as db:
             known = imports.known_links(db)
             photos = fetch(
                 category,
                 contact=contact,
+                salt=facts.get(db, "salt"),
                 attraction=attraction,
                 limit=limit,
                 known_links=known,

@@ -28,7 +28,7 @@ def fetch(
     category: str,
     *,
     contact: str,
-    salt: str = "",
+    salt: str,
     attraction: str | None = None,
     limit: int = LIMIT,
     depth: int = DEPTH,

@@ -1,6 +1,7 @@
 """Against a loopback server that pages, refuses, throttles and stalls as MediaWiki's API does."""
 
 import contextlib
+import functools
 import json
 import threading
 from collections import Counter
@@ -9,12 +10,15 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import pytest
 
+from tdi_core import Workspace
 from tdi_core.errors import InputError
 from tdi_core.ingest import commons as fetching
 from tdi_core.ingest import limits
 from tdi_core.ingest.keys import visitor_key
 from tdi_core.ingest.records import Photo, Skipped
 from tdi_core.ingest.wikimedia import ATTEMPTS, CommonsForbiddenError, CommonsUnavailableError
+from tdi_core.store import facts
+from tdi_core.store.database import connect
 from tdi_core.version import VERSION
 
 CONTACT = "office@old-fort.museum"
@@ -187,6 +191,26 @@ def test_each_photo_comes_once_with_its_credit(commons):
     assert [wait for wait in commons.waits if wait > 1] == [6, 7]
     assert len(commons.waits) == len(commons.requests) and min(commons.waits) >= 60 / 200
     assert all(agent.startswith(f"TDI/{VERSION} ({CONTACT})") for _, agent in commons.requests)
+
+
+def test_the_photographer_is_the_visitor(commons, tmp_path, monkeypatch):
+    commons.add("Old Fort", "A.jpg", Artist='<a href="//commons.wikimedia.org/wiki/User:Wall_walker">W.</a>')
+    commons.add(
+        "Old Fort", "B.jpg", Artist='By <a href="/w/index.php?title=User:Wall_walker&amp;redlink=1">me</a>'
+    )
+    commons.add("Old Fort", "C.jpg", Artist="wall walker")
+    commons.add(
+        "Old Fort", "D.jpg", Artist='Unknown author<span style="display: none;">Unknown author</span>'
+    )
+    local = functools.partial(fetching.fetch, api=f"{commons.address}/w/api.php", sleep=commons.waits.append)
+    monkeypatch.setattr(fetching, "fetch", local)
+    workspace = Workspace(tmp_path / "fort.db")
+
+    assert workspace.fetch_commons("Old Fort", contact=CONTACT).photos == 4
+    assert workspace.fetch_commons("Old Fort", contact=CONTACT).used == 0
+    with connect(workspace.path) as db:
+        visitors = [row[0] for row in db.execute("SELECT visitor FROM photos ORDER BY file")]
+        assert visitors == [*3 * [visitor_key(facts.get(db, "salt"), "Wall walker")], None]
 
 
 def test_the_sample_is_spread_over_photographers(commons):
