@@ -81,7 +81,7 @@ def rediscovery() -> None:
     help_text = "Regroups the photos from scratch. Categories that you have edited stay as they are."
     if st.button("Find categories again", icon=":material/refresh:", help=help_text, disabled=jobs.running()):
         jobs.start("build", rediscover=[name])
-    jobs.watch()
+        st.rerun()
 
 
 _, name = frame.begin_at_attraction(

@@ -1,59 +1,46 @@
 """Bring photos and reviews in, analyse them, and keep the workspace tidy."""
 
-from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 
-import pandas as pd
 import pycountry
 import streamlit as st
 
-from pages.widgets import figures, jobs, loading, uploads
+from pages.widgets import housekeeping, jobs, loading, preview, uploads
 from pages.widgets.text import country_name, plain
 from tdi_core import Workspace, bundle
-from tdi_core.dashboard import launch
+from tdi_core.dashboard.gate import Role
 from tdi_core.dashboard.server import BACKUP_PATH
 from tdi_core.export import TABLES, to_excel_csv
 from tdi_core.insights.wording import counted
 from tdi_core.store.status import Status
 
 
-def add_files(names: list[str]) -> None:
-    round_number = st.session_state.get("imports", 0)
-    label = "Zips with a folder for each attraction, photos, and review files (CSV, Excel, JSON)"
-    files = st.file_uploader(label, accept_multiple_files=True, key=f"files/{round_number}") or []
-    if not files:
+def switch(to_sample: bool) -> None:
+    st.session_state.clear()
+    st.query_params.clear()
+    st.session_state.sample = to_sample
+    sample = loading.workspace()
+    if to_sample and not jobs.running() and not (sample.path.exists() and sample.status().synthetic):
+        jobs.start("import_files", *bundle.SAMPLE_FILES)
+
+
+def latest_news(status: Status | None) -> None:
+    job = jobs.latest()
+    if job and job.outcome:
+        st.success(plain(job.outcome), icon=":material/check:")
+    if jobs.running() or not status:
         return
-    columns = uploads.correct_columns(files)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        placeholder = "Named by folder, column or file"
-        attraction = st.selectbox(
-            "Attraction (choose or type one)",
-            names,
-            index=None,
-            placeholder=placeholder,
-            accept_new_options=True,
-            width=340,
+    if status.photos_waiting or status.reviews_waiting:
+        waiting = f"{counted(status.photos_waiting, 'photo')} and {counted(status.reviews_waiting, 'review')}"
+        if st.button(f"Analyse {waiting}", type="primary", icon=":material/play_arrow:"):
+            jobs.start("build")
+            st.rerun()
+    elif job and not job.error and status.counts:
+        st.page_link(
+            "pages/overview.py",
+            label="The analysis is done: see the results",
+            icon=":material/arrow_forward:",
         )
-        official = st.toggle(
-            "These are our own photos",
-            help="They are compared with visitors’ photos, and never counted among them.",
-        )
-    unnamed = not attraction and any(map(uploads.needs_attraction, files))
-    if unnamed:
-        st.caption("Say which attraction the loose photos show.")
-    if st.button("Import and analyse", type="primary", disabled=unnamed or jobs.running()):
-        summary = uploads.import_uploads(files, columns, attraction, "official" if official else "visitor")
-        st.session_state.update(imports=round_number + 1, imported=summary.describe())
-        jobs.start("build")
-
-
-def leave_the_sample() -> None:
-    own = Path("tdi.db").resolve()
-    st.info(f"This is the synthetic sample. Your own data is kept apart from it, in {plain(str(own))}.")
-    if st.button("Open my own workspace", type="primary", disabled=jobs.running()):
-        launch.CURRENT.workspace = own
-        st.rerun()
 
 
 def fetch_photos() -> None:
@@ -64,55 +51,14 @@ def fetch_photos() -> None:
         )
         if st.form_submit_button("Fetch and analyse", disabled=jobs.running()):
             jobs.start("fetch_commons", category=category, contact=contact)
-
-
-@st.dialog("Remove this attraction?")
-def confirm_removal(name: str) -> None:
-    st.markdown(
-        f"The photos, reviews and edits of **{plain(name)}** will be deleted from the workspace "
-        "for good. Your original files are not touched."
-    )
-    if st.button("Remove for good", type="primary"):
-        st.session_state.remove = name
-        st.rerun()
-
-
-def manage(workspace: Workspace, names: list[str]) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Attraction to change", names, width=340)
-        with (
-            st.popover("Rename", icon=":material/edit:", key=f"rename/{name}"),
-            st.form("rename", border=False),
-        ):
-            new = st.text_input("New name", name)
-            if st.form_submit_button("Save name"):
-                workspace.rename(name, new)
-                st.rerun()
-        others = [other for other in names if other != name]
-        with (
-            st.popover(
-                "Merge", icon=":material/merge:", disabled=not others or jobs.running(), key=f"merge/{name}"
-            ),
-            st.form("merge", border=False),
-        ):
-            into = st.selectbox("Merge into", others, width=300)
-            if st.form_submit_button("Merge for good") and into:
-                workspace.merge(name, into)
-                jobs.start("build")
-        if st.button("Remove", icon=":material/delete:", disabled=jobs.running()):
-            confirm_removal(name)
+            st.rerun()
 
 
 def exported(workspace: Workspace, table: str) -> bytes:
     return to_excel_csv(workspace.export(table))
 
 
-def contents(workspace: Workspace, status: Status) -> None:
-    st.header("In this workspace", anchor=False)
-    st.dataframe(
-        status.attractions.rename(columns=lambda name: name.replace("_", " ").capitalize()), hide_index=True
-    )
-    manage(workspace, status.attractions.attraction.tolist())
+def home_country(workspace: Workspace) -> None:
     home = workspace.settings().home_country or None
     codes = sorted((country.alpha_2 for country in pycountry.countries), key=country_name)
     help_text = "It lets you filter domestic and foreign visitors."
@@ -127,6 +73,9 @@ def contents(workspace: Workspace, status: Status) -> None:
     if chosen != home:
         workspace.configure(home_country=chosen)
         st.rerun()
+
+
+def downloads(workspace: Workspace) -> None:
     st.header("Download", anchor=False)
     with st.container(horizontal=True):
         for table in TABLES:
@@ -138,42 +87,31 @@ def contents(workspace: Workspace, status: Status) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
-    st.link_button(
-        "Download a backup",
-        BACKUP_PATH,
-        help="The whole workspace as one file, sound even while an analysis runs.",
-        icon=":material/backup:",
-    )
+    if not loading.on_sample():
+        help_text = "The whole workspace as one file, sound even while an analysis runs."
+        st.link_button("Download a backup", BACKUP_PATH, help=help_text, icon=":material/backup:")
 
 
 workspace = loading.workspace()
 st.title("Data", anchor=False)
 st.caption("Add photos and reviews. They are analysed on this computer and sent nowhere.")
-if removed := st.session_state.pop("remove", None):
-    workspace.remove(removed)
-    jobs.start("build")
 status = loading.status(loading.revision()) if workspace.path.exists() else None
-if news := st.session_state.get("imported"):
-    st.success(news, icon=":material/check:")
-jobs.watch()
-if status and (status.photos_waiting or status.reviews_waiting) and not jobs.running():
-    waiting = f"{counted(status.photos_waiting, 'photo')} and {counted(status.reviews_waiting, 'review')}"
-    if st.button(f"Analyse {waiting}", type="primary", icon=":material/play_arrow:"):
-        jobs.start("build")
-elif status and news and not jobs.running():
-    st.page_link(
-        "pages/overview.py", label="The analysis is done: see the results", icon=":material/arrow_forward:"
-    )
-
-if status and status.synthetic and workspace.path == bundle.sample_workspace().resolve():
-    leave_the_sample()
+with st.container():
+    latest_news(status)
+if loading.on_sample():
+    st.info("This is the synthetic sample. Your own data is kept apart from it.")
+    st.button("Open my own workspace", type="primary", on_click=switch, args=[False])
 else:
-    add_files(status.attractions.attraction.tolist() if status else [])
+    with st.container():
+        uploads.add_files(status)
     fetch_photos()
-if status and status.skipped:
-    skipped = pd.DataFrame(map(asdict, status.skipped))[["file", "row", "reason"]].astype({"row": "Int64"})
-    with st.expander(f"Skipped: {len(skipped):,}", icon=":material/warning:"):
-        st.dataframe(skipped, hide_index=True, placeholder="")
-        figures.download(skipped, "Skipped")
-if status and len(status.attractions):
-    contents(workspace, status)
+with st.container():
+    preview.skipped_table(status.skipped if status else [], "Skipped")
+if status and status.counts:
+    if not loading.on_sample():
+        housekeeping.imports()
+    housekeeping.attractions(status)
+    home_country(workspace)
+    downloads(workspace)
+if loading.role() == Role.owner and not loading.on_sample():
+    st.button("See the sample", type="tertiary", icon=":material/draw:", on_click=switch, args=[True])

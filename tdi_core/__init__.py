@@ -3,9 +3,18 @@
 import os
 
 from tdi_core.errors import ClusterError, InputError, ModelUnavailableError, TdiError, WorkspaceError
+from tdi_core.importing.summary import Choice
 from tdi_core.workspace import Workspace
 
-__all__ = ["ClusterError", "InputError", "ModelUnavailableError", "TdiError", "Workspace", "WorkspaceError"]
+__all__ = [
+    "Choice",
+    "ClusterError",
+    "InputError",
+    "ModelUnavailableError",
+    "TdiError",
+    "Workspace",
+    "WorkspaceError",
+]
 
 # These libraries report on their use unless told otherwise before they load. Every process of ours comes
 # here first, a cluster's workers too. Streamlit is told in .streamlit/config.toml.

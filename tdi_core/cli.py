@@ -6,7 +6,7 @@ from dataclasses import asdict
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -15,6 +15,9 @@ from tdi_core import InputError, TdiError, Workspace, bundle, terminal, whole_fi
 from tdi_core.dashboard.serve import serve as serve_dashboard
 from tdi_core.running import process
 from tdi_core.terminal import say
+
+if TYPE_CHECKING:
+    from tdi_core.importing.taking_back import Loss
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -48,11 +51,17 @@ File = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="One JSON object a line.")]
 Port = Annotated[int | None, Option(min=1, max=65535, help="Else 8501, or the next free one.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
 Attraction = Annotated[str | None, Option(metavar="NAME")]
 
 
 def _workspace(context: typer.Context) -> Workspace:
     return Workspace(context.meta.get("workspace"))
+
+
+def _confirmed(loss: "Loss") -> "Loss":
+    typer.confirm(terminal.printable(f"{loss.describe()} Go on?"), abort=True, err=True)
+    return loss
 
 
 def _write(context: typer.Context, file: Path, content: bytes) -> None:
@@ -74,21 +83,19 @@ def demo(
     port: Port = None,
     workspace: File = None,
 ) -> None:
-    """Import, build and serve in one step; without a path, the bundled sample."""
-    chosen = _workspace(context)
-    if not paths and "workspace" not in context.meta:
+    """Import, build and serve in one step. Without a path: your own data, or else the bundled sample."""
+    chosen, is_named = _workspace(context), "workspace" in context.meta
+    if not paths and chosen.path.exists() and chosen.status().has_own_data:
+        say(f"Opening your workspace, {chosen.path}. Its Data page leads to the sample.")
+        return serve_dashboard(chosen.path, port)
+    served = chosen.path
+    if not paths and not is_named:
         chosen = Workspace(bundle.sample_workspace())
-    elif (
-        not paths
-        and chosen.path.exists()
-        and not chosen.status().synthetic
-        and len(chosen.status().attractions)
-    ):
-        raise InputError(f"{chosen.path} holds your own data: run the sample without --workspace.")
     with terminal.progress_bars() as progress:
-        terminal.report_import(chosen.import_files(*(paths or bundle.SAMPLE_FILES), progress=progress))
+        if paths or not (chosen.path.exists() and chosen.status().synthetic):
+            terminal.report_import(chosen.import_files(*(paths or bundle.SAMPLE_FILES), progress=progress))
         terminal.report_build(chosen.build(progress=progress))
-    serve_dashboard(chosen.path, port)
+    return serve_dashboard(served, port, sample_first=served != chosen.path)
 
 
 @app.command("import")
@@ -100,6 +107,8 @@ def import_(
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=HEADER", help="Which column holds a field.")
     ] = None,
+    group: Annotated[str | None, Option(metavar="NAME", help="Such as a rival destination.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show what would happen, and store nothing.")] = False,
     download_photos: Annotated[
         bool, Option("--download-photos", help="Fetch the photos that reviews link to.")
     ] = False,
@@ -110,17 +119,45 @@ def import_(
         raise InputError(f'Write --column as FIELD=HEADER, such as text=Comment, not "{wrong[0]}".')
     process.tune_for_long_work()
     process.import_sqlite_utils_without_pandas()
-    columns = {
-        field.strip().lower(): header for field, _, header in (pair.partition("=") for pair in column or [])
-    }
+    columns: dict[str, list[str]] = {}
+    for field, _, header in (pair.partition("=") for pair in column or []):
+        columns.setdefault(field.strip().lower(), []).append(header)
     chosen = _workspace(context)
     with terminal.progress_bars() as progress:
         summary = chosen.import_files(
-            *paths, attraction=attraction, source=source.value, columns=columns, progress=progress
+            *paths,
+            attraction=attraction,
+            source=source.value,
+            columns=columns,
+            group=group,
+            dry_run=dry_run,
+            progress=progress,
         )
-        if download_photos:
+        if download_photos and not dry_run:
             summary += chosen.download_review_photos(progress)
-    terminal.report_import(summary)
+    terminal.report_import(summary, stored=not dry_run)
+
+
+@app.command()
+def undo(
+    context: typer.Context,
+    import_id: Annotated[int | None, Argument(metavar="[ID]", help="See `tdi export imports`.")] = None,
+    yes: Yes = False,
+    workspace: File = None,
+) -> None:
+    """Take back an import, by default the latest. What another import also brought stays."""
+    process.tune_for_long_work()
+    chosen = _workspace(context)
+    if not yes:
+        import_id = _confirmed(chosen.undo(import_id, dry_run=True)).import_id
+    say(f"{chosen.undo(import_id).describe(done=True)} Run `tdi build` to bring the results up to date.")
+
+
+@app.command("group")
+def group_(context: typer.Context, name: str, attractions: list[str], workspace: File = None) -> None:
+    """Move attractions to a group, such as a rival destination. The default one is "ours"."""
+    _workspace(context).group(name, *attractions)
+    say(f'Moved to the group "{name}".')
 
 
 @app.command()
@@ -219,7 +256,7 @@ def export(
     ] = None,
     workspace: File = None,
 ) -> None:
-    """Write photos, reviews, categories, themes, topics or aspects as CSV."""
+    """Write photos, reviews, categories, themes, topics, aspects or imports as CSV."""
     from tdi_core.export import to_csv
 
     content = to_csv(_workspace(context).export(table)).encode()
@@ -255,16 +292,14 @@ def status(context: typer.Context, workspace: File = None) -> None:
 def remove(
     context: typer.Context,
     attraction: str,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: Yes = False,
     workspace: File = None,
 ) -> None:
     """Delete an attraction from the workspace, with all that was computed from it."""
+    chosen = _workspace(context)
     if not yes:
-        typer.confirm(
-            f'Delete the photos, reviews and edits of "{attraction}" for good?', abort=True, err=True
-        )
-    _workspace(context).remove(attraction)
-    say("Removed. Run `tdi build` to bring topics and recognition up to date.")
+        _confirmed(chosen.remove(attraction, dry_run=True))
+    say(f"{chosen.remove(attraction).describe(done=True)} Run `tdi build` to bring the results up to date.")
 
 
 @app.command()

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from pathlib import PurePosixPath
+from typing import Any
 
 import pandas as pd
 from sqlite_utils import Database
@@ -12,11 +13,11 @@ from tdi_core.errors import InputError
 from tdi_core.insights import statistics
 from tdi_core.insights.reviews import aspect_shares, aspects_by_review
 from tdi_core.insights.view import View
-from tdi_core.store import pictures, snapshot
+from tdi_core.store import imports, pictures, snapshot
 from tdi_core.store.columns import tally
 from tdi_core.store.snapshot import Snapshot
 
-TABLES = ("photos", "reviews", "categories", "themes", "topics", "aspects")
+TABLES = ("photos", "reviews", "categories", "themes", "topics", "aspects", "imports")
 SHARE = ["count", "total", "share", "low", "high"]
 FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"  # what a spreadsheet would run
 
@@ -24,6 +25,8 @@ FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"  # what a spreadsheet would run
 def table(db: Database, name: str) -> pd.DataFrame:
     if name not in TABLES:
         raise InputError(f'There is no table called "{name}": choose from {", ".join(TABLES)}.')
+    if name == "imports":
+        return _imports(db)
     with db.atomic():
         data = snapshot.read(db)
         if name == "reviews":
@@ -72,18 +75,34 @@ def to_zip(db: Database, photos: pd.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
+def _imports(db: Database) -> pd.DataFrame:
+    rows = [
+        vars(one) | dict.fromkeys(imports.COUNTS, 0) | one.counts | {"options": _spelled(one.options)}
+        for one in imports.listing(db)
+    ]
+    return pd.DataFrame(rows, columns=["id", "date", "path", *imports.COUNTS, "platform", "options"])
+
+
+def _spelled(options: dict[str, Any]) -> str:
+    columns = {name: " + ".join(headers) or "none" for name, headers in options.get("columns", {}).items()}
+    plain = [f"{name}: {value}" for name, value in options.items() if name != "columns"]
+    return "; ".join(plain + [f"{name} column: {header}" for name, header in columns.items()])
+
+
 def _photos(data: Snapshot) -> pd.DataFrame:
     photos = data.photos.assign(
         category=data.photos.category.mask(data.photos.hidden),
         copy_of=data.photos.copy_of.map(data.photos.file),
     )
     columns = "file attraction category themes topic daylight width height annotations source date origin"
-    columns += " trip_type credit licence link copy_of hidden hash"
+    columns += " trip_type credit licence link copy_of hidden hash platform"
     return _as_text(photos[columns.split()]).sort_values(["attraction", "file", "hash"], ignore_index=True)
 
 
 def _reviews(data: Snapshot, details: pd.DataFrame) -> pd.DataFrame:
-    columns = "attraction text rating date origin sentiment title language trip_type link file"
+    columns = (
+        "attraction text rating date origin sentiment title language trip_type link file platform translation"
+    )
     return _as_text(data.reviews.join(details).sort_index()[columns.split()]).reset_index(drop=True)
 
 

@@ -91,7 +91,7 @@ def _country(name: str) -> str:
 
 def _lists(value: Any, key: str, item: str) -> dict[str, list[str]]:
     """From a mapping, or from a table file with the two columns."""
-    from tdi_core.ingest.lists import read_pairs
+    from tdi_core.ingest.tables.lists import read_pairs
 
     pairs = (
         [(k, i) for k in value for i in value[k]]

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from tdi_core.errors import InputError
+from tdi_core.insights.wording import counted
 from tdi_core.running.progress import Progress
 
 if TYPE_CHECKING:
     from tdi_core.build import BuildSummary
-    from tdi_core.ingest.records import Skipped
+    from tdi_core.importing.summary import ImportSummary, PartSummary
+    from tdi_core.ingest.records import Note, Skipped
     from tdi_core.photos.retrieval.classifying import Classification
     from tdi_core.photos.retrieval.index import Hit
-    from tdi_core.store.imports import ImportSummary
     from tdi_core.store.status import Status
 
 Result = TypeVar("Result")
-SKIPPED_SHOWN = 20
+SHOWN = 20  # lines of a long list
 
 
 def printable(text: str) -> str:
@@ -78,15 +82,45 @@ def progress_bars() -> Iterator[Progress]:
             bars.stop()
 
 
-def report_import(summary: ImportSummary) -> None:
-    """An import that could use nothing is a failure."""
-    for skipped in summary.skipped[:SKIPPED_SHOWN]:
-        say(_skipped(skipped))
-    if len(summary.skipped) > SKIPPED_SHOWN:
-        say("`tdi status` lists all that was skipped.")
+def report_import(summary: ImportSummary, *, stored: bool = True) -> None:
+    """An import that could use nothing is a failure. A dry run's account is its result, so it is whole."""
+    tell = say if stored else lambda line: print(printable(line))
+    accounts = [_account(part) for part in summary.parts]
+    shown = [own for n, own in enumerate(accounts) if not stored or n < SHOWN or summary.parts[n].notes]
+    for line in chain(*shown):
+        tell(line)
+    if len(shown) < len(accounts):
+        tell(f"… and {len(accounts) - len(shown):,} more: --dry-run lists them all.")
+    for skipped in summary.skipped[: SHOWN if stored else None]:
+        tell(_skipped(skipped))
+    if stored and len(summary.skipped) > SHOWN:
+        tell("`tdi status` lists all that was skipped.")
     if not summary.used:
-        raise InputError(summary.describe())
-    say(summary.describe())
+        raise InputError(summary.describe(stored=stored))
+    tell(summary.describe(stored=stored))
+
+
+def _account(part: PartSummary) -> list[str]:
+    lines = [f"{part.label}{' (as chosen last time)' * part.remembered}:"]
+    for field, headers in part.columns.items():
+        example = next(iter(part.samples.get(headers[0], [])), "")
+        example = f"  ({textwrap.shorten(example[:200], 50, placeholder='…')})" if example else ""
+        lines.append(f"  {field}: {' + '.join(headers)}{example}")
+    noun = "review" if part.kind == "reviews" else "row" if part.kind == "details" else f"{part.source} photo"
+    for place in (place for place in part.attractions if place.name):
+        changed = f", {place.changed:,} updated or moved" * bool(place.changed)
+        counts = f"{counted(place.rows, noun)}, {place.new:,} new{changed}"
+        lines.append(f"  → {place.name} ({'known' if place.known else 'new'} attraction): {counts}")
+    return lines + [f"  Note: {_with_option(note)}" for note in (part.problem, *part.notes) if note]
+
+
+def _with_option(note: Note) -> str:
+    if note.field == "attraction" and not note.headers:
+        return f"{note.text} Pass --attraction NAME."
+    header = note.headers[0] if len(note.headers) == 1 else "HEADER"
+    fields = ("date_dmy", "date_mdy") if note.field == "date_dmy" else (note.field,)
+    options = " or ".join(f"--column {shlex.quote(f'{field}={header}')}" for field in fields)
+    return f"{note.text} To choose, pass {options}." if note.field else note.text
 
 
 def report_build(summary: BuildSummary) -> None:
@@ -128,7 +162,7 @@ def hits(query: str, found: Sequence[Hit]) -> str:
 def status(state: Status) -> str:
     from tdi_core.store.status import COUNTED
 
-    rows = [("", *(name.replace("_", " ") for name in COUNTED)), *state.counts]
+    rows = [("", *(name.replace("_", " ") for name in COUNTED), "group"), *state.counts]
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     layout = "  ".join(f"{{:{'>' if place else '<'}{width}}}" for place, width in enumerate(widths))
     lines = [layout.format(*row) for row in rows] if state.counts else ["The workspace is empty."]

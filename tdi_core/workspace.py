@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from tdi_core import bundle
 from tdi_core.errors import InputError, WorkspaceError
 from tdi_core.running.progress import Progress, silent
 
@@ -18,12 +17,13 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from tdi_core.build import BuildSummary
+    from tdi_core.importing.summary import Choice, ImportSummary
+    from tdi_core.importing.taking_back import Loss
     from tdi_core.ingest.records import Source
     from tdi_core.photos.categories.curation import Curator
     from tdi_core.photos.retrieval.finder import Finder
     from tdi_core.photos.retrieval.training import RetrievalResult
     from tdi_core.settings import Settings
-    from tdi_core.store.imports import ImportSummary
     from tdi_core.store.status import Status
     from tdi_core.text.reviews.training import TrainingResult
 
@@ -42,43 +42,40 @@ class Workspace:
         *paths: PathLike,
         attraction: str | None = None,
         source: Source = "visitor",
-        columns: Mapping[str, str] | None = None,
+        columns: Mapping[str, str | Sequence[str]] | None = None,
+        group: str | None = None,
+        choices: Mapping[str, Choice] | None = None,
+        dry_run: bool = False,
         progress: Progress = silent,
     ) -> ImportSummary:
         """Add folders, zips, photos and tables. What cannot be read is listed in the summary."""
-        from tdi_core.ingest.read import read
-        from tdi_core.store import database, facts, imports
+        from tdi_core.importing import running
 
-        given = [Path(path).expanduser() for path in paths]
         self._check_writable()
-        if source not in ("visitor", "official"):
-            raise InputError(f'The source must be "visitor" or "official", not "{source}".')
-        if missing := [path for path in given if not os.path.exists(path)]:  # noqa: PTH110
-            raise InputError(f"There is no file or folder at {missing[0]}.")
-        with self._changing(create=True) as db:
-            salt, known = facts.get(db, "salt"), imports.known_hashes(db)
-            records = read(
-                given,
-                attraction=attraction,
-                source=source,
-                columns=columns,
-                salt=salt,
-                known=known,
-                progress=progress,
-            )
-            if any(path.resolve().is_relative_to(bundle.SAMPLE) for path in given):
-                with database.writing(db):
-                    facts.put(db, "synthetic", True)
-            return imports.add(db, records)
+        given = running.checked_paths(paths)
+        options = running.checked_options(attraction, source, columns, group, choices)
+        if dry_run:
+            return running.preview(self.path, running.glance(given, progress), options)
+        with self._importing(create=True) as db:
+            return running.run(db, self.path, given, options, progress)
+
+    def undo(self, import_id: int | None = None, *, dry_run: bool = False) -> Loss:
+        """Take back an import, by default the latest. What another import also brought stays."""
+        from tdi_core.importing.taking_back import undo
+
+        with self.open() if dry_run else self._importing(wait=False) as db:
+            return undo(db, self.path, import_id, dry_run)
 
     def download_review_photos(self, progress: Progress = silent) -> ImportSummary:
         """Fetch the photos that imported reviews link to."""
-        from tdi_core.ingest.links import download
+        from tdi_core.importing.storing import store_fetched
+        from tdi_core.ingest.sources.links import download
         from tdi_core.store import imports
 
-        with self._changing() as db:
+        with self._importing() as db:
             reviews, known = imports.reviews_with_photo_links(db), imports.known_links(db)
-            return imports.add(db, download(reviews, known_links=known, progress=progress), batch_size=1)
+            photos = download(reviews, known_links=known, progress=progress)
+            return store_fetched(db, photos, "The photos that reviews link to", {}, None)
 
     def fetch_commons(
         self,
@@ -90,21 +87,22 @@ class Workspace:
         progress: Progress = silent,
     ) -> ImportSummary:
         """Gather a Wikimedia Commons category's photos. `contact` is your e-mail address or web page."""
-        from tdi_core.ingest.commons import fetch
+        from tdi_core.importing.storing import store_fetched
+        from tdi_core.ingest.sources.commons import fetch
         from tdi_core.store import facts, imports
 
-        with self._changing(create=True) as db:
-            known = imports.known_links(db)
+        with self._importing(create=True) as db:
             photos = fetch(
                 category,
                 contact=contact,
                 salt=facts.get(db, "salt"),
                 attraction=attraction,
                 limit=limit,
-                known_links=known,
+                known_links=imports.known_links(db),
                 progress=progress,
             )
-            return imports.add(db, photos, batch_size=1)
+            options = {"attraction": attraction, "limit": limit}
+            return store_fetched(db, photos, category, options, "Wikimedia Commons")
 
     def build(
         self,
@@ -136,7 +134,7 @@ class Workspace:
             return status.read(db)
 
     def export(self, table: str) -> pd.DataFrame:
-        """One of photos, reviews, categories, themes, topics and aspects."""
+        """One of photos, reviews, categories, themes, topics, aspects and imports."""
         from tdi_core import export
 
         with self.open() as db:
@@ -182,20 +180,38 @@ class Workspace:
         from tdi_core.store import attractions, database
 
         with self._changing() as db, database.writing(db):
-            attractions.rename(db, attractions.find(db, attraction), name)
+            attractions.rename(db, attractions.find(db, attraction, exactly=True), name)
+
+    def group(self, name: str, *members: str) -> None:
+        """Move attractions to a group. They begin in "ours"."""
+        from tdi_core.store import attractions, database
+
+        with self._changing() as db, database.writing(db):
+            group = attractions.group_name(db, name)
+            for member in members:
+                attractions.set_group(db, attractions.find(db, member, exactly=True), group)
 
     def merge(self, attraction: str, into: str) -> None:
-        from tdi_core.store import attractions, database
+        from tdi_core.importing.merging import merge
+        from tdi_core.store import database
 
-        with self._changing(exclusive=True) as db, database.writing(db):
-            attractions.merge(db, attractions.find(db, attraction), attractions.find(db, into))
+        with self._importing(wait=False) as db, database.exclusive(self.path), database.writing(db):
+            merge(db, attraction, into)
 
-    def remove(self, attraction: str) -> None:
+    def unmerge(self, attraction: str) -> None:
+        """Make an attraction that was merged into another its own again."""
+        from tdi_core.importing.merging import unmerge
+        from tdi_core.store import database
+
+        with self._importing(wait=False) as db, database.exclusive(self.path), database.writing(db):
+            unmerge(db, attraction)
+
+    def remove(self, attraction: str, *, dry_run: bool = False) -> Loss:
         """Delete its photos, reviews, edits and results from the workspace. Source files stay."""
-        from tdi_core.store import attractions, database
+        from tdi_core.importing.taking_back import remove
 
-        with self._changing(exclusive=True) as db, database.writing(db):
-            attractions.remove(db, attractions.find(db, attraction))
+        with self.open() if dry_run else self._importing(wait=False) as db:
+            return remove(db, self.path, attraction, dry_run)
 
     def settings(self) -> Settings:
         from tdi_core import settings
@@ -246,6 +262,14 @@ class Workspace:
             database.connect(self.path, create=create) as db,
             database.exclusive(self.path) if exclusive else nullcontext(),
         ):
+            yield db
+
+    @contextmanager
+    def _importing(self, *, create: bool = False, wait: bool = True) -> Iterator[Database]:
+        """One at a time. A build may run beside it."""
+        from tdi_core.store import database
+
+        with self._changing(create=create) as db, database.exclusive(self.path, "import", wait=wait):
             yield db
 
     def _check_writable(self) -> None:

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -45,7 +46,7 @@ def test_the_sample_is_exported_whole(built_sample, tdi):
 
 def test_status_counts_without_loading_pandas(built_sample, tdi):
     done = tdi("status", "-w", built_sample.path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert re.search(r"^Gullwing Point +\d+ +\d+ +\d+$", done.stdout, re.MULTILINE)
+    assert re.search(r"^Gullwing Point +\d+ +\d+ +\d+ +ours$", done.stdout, re.MULTILINE)
     assert "sqlite_utils" in done.stderr
     assert "pandas.core" not in done.stderr
 
@@ -118,7 +119,10 @@ def test_remove_asks_first(sample, tdi):
 def test_the_sample_stays_out_of_a_users_workspace(tdi, tmp_path):
     (tmp_path / "Fort.csv").write_text("text,rating\nLovely walls and views,5\n")
     Workspace(tmp_path / "own.db").import_files(tmp_path / "Fort.csv")
-    assert "holds your own data" in tdi("demo", "-w", tmp_path / "own.db", fails=True).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = tdi("demo", "-w", tmp_path / "own.db", "--port", taken.getsockname()[1], fails=True)
+    assert "Opening your workspace" in done.stderr
+    assert not Workspace(tmp_path / "own.db").status().synthetic
 
 
 def test_help_loads_no_heavy_library():

@@ -31,7 +31,7 @@ def test_excel_is_told_that_it_is_utf8():
 @pytest.mark.parametrize("table", TABLES)
 def test_every_table_exports_before_a_build(make, scenes, table, built_sample):
     rows = make({"Point": scenes("Gullwing Point")[:2]}, build=False).export(table)
-    assert len(rows) == (2 if table == "photos" else 0)
+    assert len(rows) == {"photos": 2, "imports": 1}.get(table, 0)
     assert list(rows) == list(built_sample.export(table))
 
 

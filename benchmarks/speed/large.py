@@ -34,7 +34,7 @@ def enlarge() -> Iterator[Row]:
         originals = tables["photos"].attraction_id.unique()
         for number in range(PLACES):
             attraction_id, original = (
-                attractions.find_or_add(db, f"Place {number}"),
+                attractions.add(db, f"Place {number}"),
                 originals[number % len(originals)],
             )
             _add_photos(db, tables, attraction_id, original, PHOTOS, random)
@@ -98,7 +98,13 @@ def _add_photos(
     named = tables["categories"][tables["categories"].attraction_id == original]
     new = {row.id: categories.add(db, attraction_id, row.name) for row in named.itertuples()}
     placements = _copies(tables["placements"], ids, "photo_id")
-    insert(db, "placements", placements.assign(category_id=placements.category_id.map(new), copy_of=None))
+    insert(
+        db,
+        "placements",
+        placements.assign(
+            category_id=placements.category_id.map(new), copy_of=None, attraction_id=attraction_id
+        ),
+    )
 
 
 def _add_reviews(
@@ -111,7 +117,6 @@ def _add_reviews(
         "reviews",
         chosen.assign(
             id=ids.new.to_numpy(),
-            key=ids.new.to_numpy(),
             attraction_id=attraction_id,
             visitor=_visitors(attraction_id, count, random),
         ),

@@ -8,14 +8,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitAPIException
 
-from pages.widgets import loading
+from pages.widgets import jobs, loading
 from pages.widgets.filters import choose_segment, explain
 from pages.widgets.text import plain
 from tdi_core import TdiError
 from tdi_core.dashboard.gate import Role
 from tdi_core.insights.segments import Segment
 from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted
+from tdi_core.insights.wording import counted, listed
 
 LOGO = str(Path(__file__).with_name("logo.svg"))
 PAGES = {
@@ -43,6 +43,9 @@ def navigate() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · TDI")
     try:
+        loading.choose_workspace()
+        with st.container():
+            jobs.watch()
         page.run()
     except TdiError as error:
         st.error(plain(loading.without_paths(str(error))), icon=":material/error:")
@@ -61,7 +64,7 @@ def begin_at_attraction(lead: str, *, filters: bool = True) -> tuple[View, str]:
     heading, controls = _header()
     with controls:
         name = choose_attraction(list(loading.snapshot().attractions.values())) or ""
-    return _open(heading, controls if filters else None, plain(name), lead), name
+    return _open(heading, controls if filters else None, plain(name), lead, name), name
 
 
 def _header() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -71,7 +74,13 @@ def _header() -> tuple[DeltaGenerator, DeltaGenerator]:
     return row.container(gap=None), row.container(horizontal=True, width="content")
 
 
-def _open(heading: DeltaGenerator, controls: DeltaGenerator | None, title: str, lead: str) -> View:
+def _open(
+    heading: DeltaGenerator,
+    controls: DeltaGenerator | None,
+    title: str,
+    lead: str,
+    attraction: str | None = None,
+) -> View:
     heading.title(title, anchor=False)
     heading.caption(lead)
     segment = Segment()
@@ -79,7 +88,7 @@ def _open(heading: DeltaGenerator, controls: DeltaGenerator | None, title: str, 
         with controls:
             segment = choose_segment(loading.within(segment))
     view = loading.within(segment)
-    _notices()
+    _notices(attraction)
     explain(segment, view)
     return view
 
@@ -129,15 +138,21 @@ def _welcome() -> NoReturn:
         "for each attraction, and **reviews**, as spreadsheets or exports. Either will do alone."
     )
     _link_to_data("Add photos and reviews")
-    st.caption("From a terminal: `tdi demo FOLDER` for your own files, or `tdi demo` for a sample.")
     st.stop()
 
 
-def _notices() -> None:
-    if loading.snapshot().synthetic:
+def _notices(attraction: str | None) -> None:
+    data = loading.snapshot()
+    if invented := sorted(data.synthetic & {attraction} if attraction else data.synthetic):
+        which = (
+            "" if attraction or len(invented) == len(data.attractions) else f" ({plain(listed(invented))})"
+        )
         st.badge(
-            "Synthetic sample: drawn scenes and invented reviews", icon=":material/draw:", color="orange"
+            f"Synthetic sample{which}: drawn scenes and invented reviews",
+            icon=":material/draw:",
+            color="orange",
         )
     waiting = [counted(count, noun) for noun, count in loading.waiting().items() if count]
-    if waiting:
-        st.info(f"Not analysed yet: {' and '.join(waiting)}. Use the Data page, or run `tdi build`.")
+    if waiting and not jobs.running():
+        st.info(f"Not analysed yet: {' and '.join(waiting)}.")
+        _link_to_data("Analyse them on the Data page")

@@ -31,7 +31,8 @@ def banner(photos: pd.DataFrame, width: int, height: int, alt: str) -> None:
 
 def _tile(photo: pd.Series, size: tuple[int, int], on: DeltaGenerator) -> None:
     alt = photo.annotations if isinstance(photo.annotations, str) else photo.attraction
-    on.image(picture((photo.hash,), *size), width="stretch", link=f"/search?like={photo.hash}", alt=alt)
+    link = f"/search?like={photo.hash}{'&workspace=sample' * loading.on_sample()}"
+    on.image(picture((photo.hash,), *size), width="stretch", link=link, alt=alt)
 
 
 def strip(

@@ -1,41 +1,57 @@
-"""The one long job that the dashboard runs in the background, and its progress."""
+"""The one long job that a workspace has in the background, and its progress on every page."""
 
+import threading
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from pages.widgets import loading
 from pages.widgets.text import plain
+from tdi_core import WorkspaceError
 from tdi_core.dashboard.background import Job
 
+_JOBS: dict[Path, Job] = {}  # shared by all browsers, as the workspace is
+_starting = threading.Lock()
 
-@st.cache_resource
-def _latest() -> dict[str, Job]:
-    """Shared by all browsers, as the workspace is."""
-    return {}
+
+def latest() -> Job | None:
+    return _JOBS.get(loading.workspace().path)
 
 
 def running() -> bool:
-    job = _latest().get("job")
+    job = latest()
     return job is not None and job.running
 
 
-def start(method: str, **arguments: Any) -> None:
-    _latest()["job"] = Job(loading.workspace(), method, arguments)
-    st.rerun()
+def start(method: str, *paths: object, **options: Any) -> None:
+    with _starting:
+        if running():
+            raise WorkspaceError("Other work has begun in another tab: try again when it is done.")
+        workspace = loading.workspace()
+        _JOBS[workspace.path] = st.session_state.watched = Job(workspace, method, *paths, **options)
 
 
 def watch() -> None:
-    job = _latest().get("job")
+    """The page is drawn again when the job ends, or when a build from elsewhere has what was waiting."""
+    job = latest()
     if job and job.running:
-        _progress(job)
-    elif job and job.error:
+        st.session_state.watched = job
+        _progress(job, job.outcome)
+    elif job and job.error and job == st.session_state.get("watched"):
         st.error(plain(loading.without_paths(job.error)), icon=":material/error:")
+    elif loading.workspace().path.exists() and any(loading.waiting().values()):
+        _await_change(loading.revision())
 
 
 @st.fragment(run_every=1)
-def _progress(job: Job) -> None:
-    if not job.running:
+def _progress(job: Job, outcome: str) -> None:
+    if not job.running or job.outcome != outcome:
         st.rerun()
-    st.progress(job.done / max(job.total, 1), plain(job.describe()))
-    st.caption("You can go on browsing; the new results appear when this is done.")
+    st.progress(job.done / max(job.total, 1), plain(f"{job.describe()} You can go on browsing."))
+
+
+@st.fragment(run_every=3)
+def _await_change(revision: str) -> None:
+    if running() or loading.revision() != revision:
+        st.rerun()

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from tdi_core import Workspace
+from tdi_core import Workspace, bundle
 from tdi_core.dashboard import launch
 from tdi_core.dashboard.gate import ROLE_HEADER, Role
 from tdi_core.insights.reviews import reviews_with
@@ -28,7 +28,22 @@ def role() -> Role:
 
 
 def workspace() -> Workspace:
-    return Workspace(launch.CURRENT.workspace, read_only=role() == Role.viewer)
+    path = bundle.sample_workspace() if on_sample() else launch.CURRENT.workspace
+    return Workspace(path, read_only=role() == Role.viewer)
+
+
+def on_sample() -> bool:
+    return role() == Role.owner and st.session_state.get("sample", False)
+
+
+def choose_workspace() -> None:
+    """Each tab shows the sample or the user's own data. Its address says which, unless that is the usual."""
+    own = Workspace(launch.CURRENT.workspace)
+    usual = launch.CURRENT.sample_first and not (own.path.exists() and own.status().has_own_data)
+    asked = {"sample": True, "own": False}.get(st.query_params.get("workspace", ""))
+    st.session_state.sample = st.session_state.get("sample", usual) if asked is None else asked
+    if on_sample() != usual:
+        st.query_params["workspace"] = "sample" if on_sample() else "own"
 
 
 def without_paths(message: str) -> str:

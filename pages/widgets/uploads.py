@@ -1,94 +1,104 @@
-"""Bring files in through the browser, with a look at how their tables will be read."""
+"""Bring files in through the browser: look first, then import them as a job."""
 
+import shutil
 import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import loading
+from pages.widgets import jobs, loading, preview
 from pages.widgets.text import plain
-from tdi_core.ingest.preview import FIELDS, Preview, preview
-from tdi_core.ingest.records import Source
-from tdi_core.ingest.tables import SUFFIXES
-from tdi_core.insights.wording import counted
-from tdi_core.store.imports import ImportSummary
+from tdi_core import Choice, bundle
+from tdi_core.importing import running
+from tdi_core.importing.scanning import Scan
+from tdi_core.importing.summary import UNNAMED, ImportSummary, Options
+from tdi_core.store.status import Status
 
-MAIN_FIELDS = ("text", "rating", "date", "origin", "attraction")
-PREVIEWED = 8
-NONE = "(none)"
+ABANDONED_SECONDS = 24 * 3600
 
 
-def is_table(upload: UploadedFile) -> bool:
-    return upload.name.lower().endswith(SUFFIXES)
+@dataclass
+class Draft:
+    """Uploads on disk, and what has been chosen for them."""
+
+    ids: list[str]
+    folder: tempfile.TemporaryDirectory  # it goes with the browser's session, unless a job takes its files
+    names: list[Path]
+    scans: list[Scan]
+    choices: dict[str, Choice] = field(default_factory=dict)
+    shown: tuple[object, ImportSummary] | None = None
 
 
-def needs_attraction(upload: UploadedFile) -> bool:
-    """A loose photo has no folder to name it."""
-    return not is_table(upload) and not upload.name.lower().endswith(".zip")
+def add_files(status: Status | None) -> None:
+    label = "Zips with a folder for each attraction, photos, and review files (CSV, Excel, JSON)"
+    round_number = st.session_state.setdefault("uploads", 0)
+    uploads = st.file_uploader(label, accept_multiple_files=True, key=f"files/{round_number}") or []
+    if not uploads:
+        st.session_state.pop("draft", None)
+        return
+    draft, attractions = _draft(uploads), status.attractions if status else None
+    summary = _preview(draft)
+    preview.show(summary, draft.choices, [] if attractions is None else attractions.attraction.tolist())
+    unnamed = any(place.name == UNNAMED for part in summary.parts for place in part.attractions)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        group = st.selectbox(
+            "Group",
+            sorted({"ours", *([] if attractions is None else attractions.group)}),
+            index=None,
+            placeholder="As they are; new ones are ours",
+            accept_new_options=True,
+            help="Type a name, such as a rival destination’s, to keep its attractions apart from yours.",
+            key=f"group/{round_number}",
+            width=300,
+        )
+        ready = summary.used and not unnamed and not jobs.running()
+        st.button(
+            "Import and analyse", type="primary", disabled=not ready, on_click=_start, args=[draft, group]
+        )
+    st.caption("Say which attraction is meant, above." if unnamed else plain(summary.describe(stored=False)))
 
 
-def correct_columns(uploads: list[UploadedFile]) -> dict[str, dict[str, str]]:
-    """For each table, by upload id, the columns that the user has changed."""
-    tables = [upload for upload in uploads if is_table(upload)]
-    if len(tables) > PREVIEWED:
-        st.caption(f"The first {PREVIEWED} of {len(tables)} tables are shown.")
-    return {upload.file_id: _correct(upload) for upload in tables[:PREVIEWED]}
+def _draft(uploads: list[UploadedFile]) -> Draft:
+    ids, before = [upload.file_id for upload in uploads], st.session_state.get("draft")
+    if before and before.ids == ids:
+        return before
+    bundle.uploads().mkdir(mode=0o700, parents=True, exist_ok=True)
+    for old in bundle.uploads().iterdir():  # what a server that was killed left behind
+        if old.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+            shutil.rmtree(old, ignore_errors=True)
+    folder, names, seen = tempfile.TemporaryDirectory(dir=bundle.uploads()), [], Counter[str]()
+    for upload in uploads:
+        name = PureWindowsPath(upload.name).name.strip(". ") or "file"
+        names.append(Path(str(seen[name.casefold()]), bundle.UPLOAD, name))
+        seen[name.casefold()] += 1
+        Path(folder.name, names[-1]).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder.name, names[-1]).write_bytes(upload.getbuffer())
+    with st.spinner("Reading the files…"):
+        scans = running.glance([Path(folder.name, name) for name in names])
+    st.session_state.draft = Draft(ids, folder, names, scans, before.choices if before else {})
+    return st.session_state.draft
 
 
-def import_uploads(
-    uploads: list[UploadedFile], columns: dict[str, dict[str, str]], attraction: str | None, source: Source
-) -> ImportSummary:
-    """Files with corrected columns go one by one; the rest together, so that tables find their photos."""
-    workspace, summary, bar = loading.workspace(), ImportSummary(), st.progress(0.0)
-
-    def progress(step: str, done: int, total: int) -> None:
-        bar.progress(done / max(total, 1), step)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = {}
-        for number, upload in enumerate(uploads):
-            path = Path(scratch, str(number), PureWindowsPath(upload.name).name.strip(". ") or "upload")
-            path.parent.mkdir()
-            path.write_bytes(upload.getvalue())
-            paths[upload.file_id] = path
-        together = [path for key, path in paths.items() if not columns.get(key)]
-        batches = [(together, {}), *(([paths[key]], chosen) for key, chosen in columns.items() if chosen)]
-        for files, chosen in batches:
-            summary += workspace.import_files(
-                *files, attraction=attraction, source=source, columns=chosen, progress=progress
-            )
-    return summary
+def _preview(draft: Draft) -> ImportSummary:
+    workspace = loading.workspace()
+    inputs = dict(draft.choices), workspace.path.exists() and loading.revision()
+    if not draft.shown or draft.shown[0] != inputs:
+        with st.spinner("Comparing with the workspace…"):
+            draft.shown = inputs, running.preview(workspace.path, draft.scans, Options(choices=draft.choices))
+    return draft.shown[1]
 
 
-@st.cache_resource(max_entries=2 * PREVIEWED, show_spinner="Reading the table…", scope="session")
-def _preview(upload: UploadedFile, columns: dict[str, str]) -> Preview:
-    return preview(upload.name, upload.getvalue(), columns)
-
-
-def _correct(upload: UploadedFile) -> dict[str, str]:
-    guess, changed = _preview(upload, {}), {}
-    with st.card(
-        plain(upload.name), caption=f"{counted(guess.row_count, 'row')}. Check that these columns are right."
-    ):
-        if guess.headers:
-            st.dataframe(pd.DataFrame(guess.rows[:4], columns=list(guess.headers)), hide_index=True)
-            main, more = (
-                st.grid(5, min_column_width=150),
-                st.expander("More columns").grid(5, min_column_width=150),
-            )
-            for field in sorted(FIELDS, key=lambda field: field != "text"):
-                options, guessed = [NONE, *guess.headers], guess.columns.get(field, NONE)
-                label = (
-                    field.replace("_dmy", " (day first)").replace("_mdy", " (month first)").replace("_", " ")
-                )
-                place = main if field in MAIN_FIELDS else more
-                header = place.selectbox(
-                    label.capitalize(), options, options.index(guessed), key=f"{upload.file_id}/{field}"
-                )
-                if header != guessed:
-                    changed[field] = "" if header == NONE else header
-        if problem := _preview(upload, changed).problem:
-            st.warning(plain(problem))
-    return changed
+def _start(draft: Draft, group: str | None) -> None:
+    """A callback, which no click on another page can cut short."""
+    if jobs.running():
+        return
+    scratch = Path(tempfile.mkdtemp(dir=bundle.uploads()))
+    for child in list(Path(draft.folder.name).iterdir()):
+        child.rename(scratch / child.name)
+    paths = [scratch / name for name in draft.names]
+    jobs.start("import_files", *paths, scratch=scratch, choices=draft.choices, group=group)
+    st.session_state.uploads += 1

@@ -13,6 +13,7 @@ LOOPBACK = "127.0.0.1"
 class Launch:
     workspace: Path = field(default_factory=lambda: Workspace().path.resolve())
     share: bool = False
+    sample_first: bool = False  # a new tab shows the sample for as long as the workspace is empty
 
 
 CURRENT = Launch()

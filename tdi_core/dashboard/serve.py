@@ -19,6 +19,7 @@ def serve(
     *,
     share: bool = False,
     new_key: bool = False,
+    sample_first: bool = False,
 ) -> None:
     """Run until interrupted. Unshared and without a port, Streamlit takes 8501 or the next free one."""
     import streamlit as st
@@ -31,7 +32,7 @@ def serve(
         keys.renew(workspace)
         say("The key is replaced: old links no longer work.")
     _check_free(host, port)
-    launch.CURRENT = launch.Launch(workspace.resolve(), share)
+    launch.CURRENT = launch.Launch(workspace.resolve(), share, sample_first)
     options = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
     if share:  # the key protects it under any name, and Streamlit's welcome would ask an outside service
         options += ["--server.allowedHosts=*", "--logger.hideWelcomeMessage=true", "--server.headless=true"]

@@ -3,10 +3,29 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
+T = TypeVar("T")
+NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 MISSING = {"n/a", "na", "nan", "nat", "null", "none", "missing", "-", "#n/a", "#value!", "#ref!", "#div/0!"}
 # Control characters, and halves of emoji that a JSON export cut in two.
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\ufeff\ud800-\udfff]")
+FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
+# A list of strings as Python or JSON prints it, which scripts write where they meant its items.
+QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+LIST = re.compile(rf"\[(?:\s*(?:{QUOTED.pattern})\s*,?)*+\]")
+ESCAPE = re.compile(r"""(?:\\u[0-9a-f]{4})+|\\x[0-9a-f]{2}|\\[nrt'"\\]""")
+# "(Translated by Google)" and "(Original)", in the language of whoever looked at the page.
+TRANSLATED = re.compile(
+    r"(?i)[(（](?=[^()（）]{0,30}google)[^()（）]{0,30}"
+    r"(?:transl|tradu|tradot|übersetz|vertaald|terjemah|번역|翻[译譯訳]|пере[вк]|прев|dịch|แปล|çevr|tłumacz"
+    r"|p[řr]elo|prev[eo]|[öo]vers[ae]t|kään|fordít|μετ[άα]φρ|ترجم|תורגם|अनुवाद)[^()（）]{0,30}[)）]"
+)
+ORIGINAL = re.compile(
+    r"(?im)[(（](?:[\w' ]{0,10}ori[gj]in\w*|asli|원문|원본|原文|原始\w*|оригинал|gốc|ต้นฉบับ)[)）]"
+    r"|^[(（][^()（）\n]{1,25}[)）]$"
+)
 
 
 def to_text(data: bytes) -> str:
@@ -17,11 +36,30 @@ def to_text(data: bytes) -> str:
 
 
 def clean(cell: str) -> str:
-    """A cell without padding; empty where it only marks a missing value."""
+    """A cell without padding or a list's brackets; empty where it only marks a missing value."""
+    if cell[:1] == "[" and LIST.fullmatch(cell):
+        items = (ESCAPE.sub(_unescaped, item[1:-1]).strip() for item in QUOTED.findall(cell))
+        cell = "\n".join(filter(None, items))
     if not cell.isprintable():
         cell = UNPRINTABLE.sub("", cell).replace("\xa0", " ")
-    cell = unicodedata.normalize("NFC", cell).strip()
-    return "" if len(cell) < 8 and cell.lower() in MISSING else cell
+    if not cell.isascii():
+        cell = FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), cell)
+        cell = unicodedata.normalize("NFC", cell)
+    cell = cell.strip()
+    return "" if len(cell) < 8 and cell.lower() in MISSING and cell != "Nan" else cell  # a town in Thailand
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    halves = escape[0].encode().decode("unicode_escape")  # JSON writes an emoji as two
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def parse_each(cells: Sequence[str], parse: Callable[[str], T]) -> list[T]:
+    """Equal cells are parsed once, unless a sample shows too few of them to repay the looking up."""
+    sample = cells[:: len(cells) // 1000 + 1]
+    if len(set(sample)) > 0.9 * len(sample):
+        return list(map(parse, cells))
+    return list(map({cell: parse(cell) for cell in set(cells)}.__getitem__, cells))
 
 
 def one_line(text: str) -> str:
@@ -30,13 +68,27 @@ def one_line(text: str) -> str:
 
 def fold(name: str) -> str:
     """A name without case, accents, spaces and punctuation, for looking it up."""
+    if name.isascii():  # several times as fast
+        return name.lower().encode().translate(None, NOT_ALPHANUMERIC).decode()
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def review_text(cell: str) -> str:
     """What the visitor wrote, without the line-break tags, entities and translation that platforms add."""
-    if "(Translated by Google)" in cell:
-        before, _, after = cell.partition("(Translated by Google)")
-        cell = before.strip() or after.rpartition("(Original)")[2]
-    cell = re.sub("<[Bb][Rr] ?/?>", "\n", cell).replace("\r\n", "\n")
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell).strip()
+    return text_and_translation(cell)[0]
+
+
+def text_and_translation(cell: str) -> tuple[str, str]:
+    """Where the original was cut off, the translation is all the text there is."""
+    if "<" in cell:
+        cell = re.sub("<[Bb][Rr] ?/?>", "\n", cell)
+    if "&" in cell:
+        cell = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell)
+    cell = cell.replace("\r\n", "\n")
+    if "Google" not in cell or not (marker := TRANSLATED.search(cell)):
+        return cell.strip(), ""
+    original, translation = cell[: marker.start()].strip(), cell[marker.end() :].strip()
+    if not original and (markers := list(ORIGINAL.finditer(translation))):
+        last = markers[-1]
+        translation, original = translation[: last.start()].strip(), translation[last.end() :].strip()
+    return (original, translation) if original else (translation, "")

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from tdi_core.errors import InputError
 from tdi_core.ingest.cells import fold
 from tdi_core.ingest.languages import locales
 
@@ -18,26 +17,32 @@ YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/._年년] ?(\d\d?)(?!\d)(?: ?[-/._�
 YEAR_LAST = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)")
 MONTH_YEAR = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d{4})(?!\d)")
 VIETNAMESE = re.compile(r"(?i)(?:(\d\d?) )?th(?:án)?g (\d\d?)\D+(\d{4})")
+# Web Scraper numbers its rows after the time of the scrape; Ctrip writes times as .NET does.
+WRAPPED_UNIX_TIME = re.compile(r"(1\d{9})-\d+$|/Date\((1\d{12})")
 KOREAN_SHORT = re.compile(r"(\d\d)(?:\.|년) ?(\d\d?)(?:\.|월) ?(\d\d?)[.일]")
 SPREADSHEET_MONTH = re.compile(r"((?:\d\d?[- ])?[^\W\d]+\.?-|\d\d? [^\W\d]+\.? )(\d\d)")  # May-24, 3-Jun-16
 
 
 def parse_dates(cells: Iterable[str], day_first: bool | None = None) -> dict[str, str | None]:
     """The date of each distinct cell. The whole column decides whether 03/04/2024 is March or April."""
-    distinct = dict.fromkeys(cells)
-    pairs = {
-        cell: (int(match[1]), int(match[3]))
-        for cell in distinct
-        if (match := YEAR_LAST.search(_without_time(cell))) and match[2] != "."
+    days = {cell: _without_time(cell) for cell in set(cells)}
+    distinct = set(days.values())
+    orders = {
+        first > 12 for first, second in _pairs(distinct) if min(first, second) <= 12 < max(first, second)
     }
-    orders = {first > 12 for first, second in pairs.values() if min(first, second) <= 12 < max(first, second)}
     if len(orders) == 1:
         day_first = orders.pop()
-    if day_first is None:
-        for cell, (first, second) in pairs.items():
-            if first != second and min(first, second) > 0 and max(first, second) <= 12:
-                raise InputError(f'"{cell}" may have the day or the month first')
-    return {cell: parse_date(cell, day_first) for cell in distinct}
+    dates = {day: parse_date(day, day_first) for day in distinct}
+    return {cell: dates[day] for cell, day in days.items()}
+
+
+def has_two_readings(cell: str) -> bool:
+    return parse_date(cell, day_first=True) != parse_date(cell, day_first=False)
+
+
+def _pairs(cells: Iterable[str]) -> list[tuple[int, int]]:
+    matches = filter(None, map(YEAR_LAST.search, cells))
+    return [(int(match[1]), int(match[3])) for match in matches if match[2] != "."]
 
 
 def parse_date(cell: str, day_first: bool | None = None) -> str | None:
@@ -45,6 +50,8 @@ def parse_date(cell: str, day_first: bool | None = None) -> str | None:
     text = _without_time(cell)
     if re.fullmatch(r"[0-9]+(\.0+)?|[0-9]{5,}\.[0-9]+", text):
         return _from_number(text.partition(".")[0])
+    if match := WRAPPED_UNIX_TIME.match(text):
+        return _from_number(match[1] or match[2])
     if match := YEAR_FIRST.search(text):
         return _iso(*match.groups())
     if match := KOREAN_SHORT.match(text):
@@ -93,7 +100,7 @@ def _from_number(digits: str) -> str | None:
         return _iso(digits[:4], digits[4:6], digits[6:8])
     if len(digits) == 5 and 30_000 < int(digits) < 60_000:  # a spreadsheet's day count, 1982 to 2064
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(digits)))
-    if len(digits) in (10, 13, 16) and digits[0] in "12":  # Unix time, from 2001
+    if len(digits) in (10, 13, 16, 19) and digits[0] in "12":  # Unix time, from 2001
         return str(datetime.datetime.fromtimestamp(int(digits[:10]), datetime.UTC).date())
     return None
 

@@ -10,32 +10,29 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from tdi_core.errors import InputError
-from tdi_core.ingest import limits, zips
-from tdi_core.ingest.cells import one_line
-from tdi_core.ingest.records import Skipped
+from tdi_core.ingest import limits, names, zips
+from tdi_core.ingest.cells import one_line, to_text
+from tdi_core.ingest.records import Skipped, Source
 
 Opener = Callable[[Path], zipfile.ZipFile]
 # What systems and office programs leave behind, and workspaces with their journals and locks.
 LITTER = re.compile(
     r"(?is)\.(?!\.$).*|~\$.*|__MACOSX|@eaDir|desktop\.ini|Icon\r|.*\.(db|sqlite3?|tdi)(-wal|-shm|-journal)?|.*\.lock"
+    r"|\$RECYCLE\.BIN|RECYCLER|System Volume Information|lost\+found"
 )
-# Folders that sort files by kind, not by attraction.
-WRAPPER = re.compile(r"(?i)photos?|images|pictures|reviews?|takeout|google business profile|account-\d+")
-# File names that say what a file is or where it came from, but not what it is about.
-GENERIC = re.compile(
-    r"(?i)(reviews?|export|dataset|data|tripadvisor|tripdotcom|google|maps|kakao|naver|[\W\d_])+"
-)
+UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of a name that is not UTF-8
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     file: str  # relative to the path given
     location: str  # in full, only for matching table rows to photos
-    root: str  # the name of the path given; for a single file, of its folder
+    root: str  # the attraction that the path given implies, if any
     folder: str | None  # the first-level folder
     size: int
     load: Callable[[], bytes]
-    alone: bool = False  # given by its own path
+    source: Source | None = None  # where its place in a Takeout tells
+    date: str | None = None  # from a file beside it
 
     @property
     def suffix(self) -> str:
@@ -50,8 +47,8 @@ class Entry:
     def own_name(self) -> str:
         """The attraction of a review file that lies in no attraction's folder."""
         path = PurePosixPath(self.file)
-        generic = GENERIC.fullmatch(path.stem) or path.match("reviews-*.json")  # Takeout adds a random word
-        return self.root if generic and not self.alone else one_line(path.stem)
+        generic = names.is_generic(path.stem) or path.match("reviews-*.json")  # Takeout adds a random word
+        return self.root if generic else names.tidy(path.stem)
 
     def read(self, limit: int) -> bytes:
         limits.check(self.size, limit, "bytes", "save it smaller, or split it")
@@ -70,10 +67,12 @@ def walk(path: Path) -> Iterator[Entry | Skipped]:
     elif path.suffix.lower() == ".zip":
         yield from _zip(path, path, opened)
     else:
-        name, root = _text(path.name), _attraction(path.parent.name)
-        yield Entry(
-            name, _text(path.as_posix()), root, None, path.stat().st_size, path.read_bytes, alone=True
-        )
+        name, root = _text(path.name), _root(path.parent)
+        yield Entry(name, location(path), root, None, path.stat().st_size, path.read_bytes)
+
+
+def location(path: Path) -> str:
+    return _text(Path(os.path.abspath(path)).as_posix())  # noqa: PTH100 (a link keeps its own name)
 
 
 def _folder(folder: Path, root: Path, opened: Opener, above: frozenset[Path]) -> Iterator[Entry | Skipped]:
@@ -94,8 +93,8 @@ def _folder(folder: Path, root: Path, opened: Opener, above: frozenset[Path]) ->
             elif child.suffix.lower() == ".zip":
                 yield from _zip(child, root, opened)
             else:
-                place = _attraction(root.name), _first_level(file.split("/")[:-1])
-                yield Entry(file, _text(child.as_posix()), *place, child.stat().st_size, child.read_bytes)
+                place = _root(root), _first_level(file.split("/")[:-1])
+                yield Entry(file, location(child), *place, child.stat().st_size, child.read_bytes)
         except OSError as error:
             yield Skipped(file, _unreadable(error))
 
@@ -122,18 +121,20 @@ def _zip(path: Path, root: Path, opened: Opener) -> Iterator[Entry | Skipped]:
     # Zipping a folder puts that folder at the top, and it is the folder that the user means.
     tops = {name.parts[0] if len(name.parts) > 1 else "" for name, _ in members}
     top = tops.pop() if len(tops) == 1 else ""
-    title = _attraction(top if top and not WRAPPER.fullmatch(top) else path.stem)
+    title = names.tidy(_first_level([top, _text(path.stem)]) or "")
+    if not listed:
+        yield Skipped(own, "The zip is empty.")
     for name, member in members:
         folders, load = (
             list(name.parts[bool(top) : -1]),
             functools.partial(_read_member, opened, path, member),
         )
         if path == root:
-            file, place = str(name), (title, _first_level(folders))
+            file, place = str(name), (title or _root(path.parent), _first_level(folders))
         else:
             file = f"{own}/{name}"
-            place = _attraction(root.name), _first_level([*own.split("/")[:-1], title, *folders])
-        yield Entry(file, f"{_text(path.as_posix())}/{name}", *place, member.file_size, load)
+            place = _root(root), _first_level([*own.split("/")[:-1], title, *folders])
+        yield Entry(file, f"{location(path)}/{name}", *place, member.file_size, load)
 
 
 def _read_member(opened: Opener, path: Path, member: zipfile.ZipInfo) -> bytes:
@@ -141,20 +142,24 @@ def _read_member(opened: Opener, path: Path, member: zipfile.ZipInfo) -> bytes:
 
 
 def _first_level(folders: list[str]) -> str | None:
-    return next((_attraction(name) for name in folders if not WRAPPER.fullmatch(name)), None)
+    return next((one_line(name) for name in folders if not names.is_generic(name)), None)
+
+
+def _root(folder: Path) -> str:
+    """A folder called "photos" takes the name of the one that it is in."""
+    return names.of_folders(
+        *("" if one == Path.home() else _text(one.name) for one in (folder, folder.parent))
+    )
 
 
 def _relative(path: Path, root: Path) -> str:
     return _text(path.name if path == root else path.relative_to(root).as_posix())
 
 
-def _attraction(name: str) -> str:
-    return one_line(_text(name)) or "Unnamed"
-
-
 def _text(name: str) -> str:
-    """macOS splits accents off their letters, and Linux allows names that are not text."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    """macOS splits accents off their letters, and on Linux a name may be in any encoding."""
+    parts = (to_text(os.fsencode(part)) if UNDECODED.search(part) else part for part in name.split("/"))
+    return unicodedata.normalize("NFC", "/".join(parts))
 
 
 def _unreadable(error: OSError) -> str:

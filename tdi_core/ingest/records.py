@@ -1,6 +1,6 @@
 """What an import yields. Dates are ISO to the precision known: 2024, 2024-05 or 2024-05-31."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Source = Literal["visitor", "official"]
@@ -36,7 +36,7 @@ class Photo:
 
 @dataclass(frozen=True)
 class PhotoDetails:
-    """A row of a metadata or annotation table about a photo of an earlier import."""
+    """A row of a metadata or annotation table."""
 
     table: str
     row: int
@@ -56,7 +56,6 @@ class PhotoDetails:
 
 @dataclass(frozen=True)
 class Review:
-    key: str  # equal for the same review in overlapping exports
     attraction: str
     file: str
     text: str  # empty for a star-only review
@@ -64,12 +63,15 @@ class Review:
     rating: float | None = None  # 1 to 5
     date: str | None = None
     origin: str | None = None  # ISO 3166 alpha-2
-    language: str | None = None  # ISO 639-1
+    language: str | None = None  # ISO 639-1, where the table states it
     trip_type: str | None = None
     visitor: str | None = None  # a salted hash, never a name
     external_id: str | None = None
     link: str | None = None
     photo_links: tuple[str, ...] = ()
+    translation: str | None = None  # what the export brought beside the original
+    platform: str | None = None
+    row: int | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,14 @@ class Skipped:
     file: str
     reason: str
     row: int | None = None  # None when the whole file was skipped
+    location: str = field(default="", compare=False)  # the file's full path
+    place: str = field(default="", compare=False)  # the attraction that it was meant for
 
 
-Record = Photo | PhotoDetails | Review | Skipped
+@dataclass(frozen=True)
+class Note:
+    """A sentence for pages and terminals alike, so it names no option."""
+
+    text: str
+    field: str | None = None  # the field whose choice of column would settle it
+    headers: tuple[str, ...] = ()  # the likely choices

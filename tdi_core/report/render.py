@@ -37,7 +37,7 @@ def render(db: Database, attraction: str | None) -> str:
         return environment.get_template("report.html").render(
             title=name or "Our destination",
             today=date.today().isoformat(),
-            synthetic=data.synthetic,
+            synthetic=bool(data.synthetic & set(view.summary.index)),
             cover=parts.picture(photo_insights.cover(view, 5), 1200, 320),
             headline=view.headline,
             findings=[

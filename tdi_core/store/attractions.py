@@ -1,79 +1,106 @@
-"""Find, rename, merge and remove attractions."""
+"""Find, add, rename and group attractions."""
 
 import unicodedata
 
 from sqlite_utils import Database
 
 from tdi_core.errors import InputError
-from tdi_core.store import models
+
+OURS = "ours"
+# One whose rows have all gone elsewhere is kept for an undo, and shown only for the sake of its edits.
+SHOWN = """merged_into IS NULL AND (
+    EXISTS (SELECT 1 FROM photos WHERE attraction_id = attractions.id)
+    OR EXISTS (SELECT 1 FROM reviews WHERE attraction_id = attractions.id)
+    OR id IN (SELECT attraction_id FROM edits))"""
 
 
 def names(db: Database) -> dict[int, str]:
-    return dict(sorted(db.execute("SELECT id, name FROM attractions"), key=lambda row: _key(row[1])))
+    rows = db.execute(f"SELECT id, name FROM attractions WHERE {SHOWN}")
+    return dict(sorted(rows, key=lambda row: key(row[1])))
 
 
-def find(db: Database, name: str) -> int:
-    attraction_id = lookup(db, name)
-    if attraction_id is None:
-        raise InputError(f'There is no attraction called "{name}": `tdi status` lists them.')
-    return attraction_id
+def groups(db: Database) -> dict[int, str]:
+    return dict(db.execute(f"SELECT id, group_name FROM attractions WHERE {SHOWN}"))
 
 
-def find_or_add(db: Database, name: str) -> int:
-    attraction_id = lookup(db, name)
-    if attraction_id is None:
-        attraction_id = db.execute("INSERT INTO attractions (name) VALUES ('') RETURNING id").fetchone()[0]
-        rename(db, attraction_id, name)
-    return attraction_id
+def sizes(db: Database) -> dict[int, int]:
+    """How many photos and reviews each has, if any."""
+    rows = "SELECT attraction_id FROM photos UNION ALL SELECT attraction_id FROM reviews"
+    return dict(db.execute(f"SELECT attraction_id, count(*) FROM ({rows}) GROUP BY 1"))
 
 
-def rename(db: Database, attraction_id: int, name: str) -> None:
-    if not _key(name):
-        raise InputError("An attraction needs a name.")
-    holder = lookup(db, name)
-    if holder not in (None, attraction_id) and _key(names(db)[holder]) == _key(name):
-        raise InputError(f'Another attraction is already called "{name}": merge the two instead.')
-    tidy = " ".join(unicodedata.normalize("NFC", name).split())
-    db.execute("UPDATE attractions SET name = ? WHERE id = ?", [tidy, attraction_id])
-    db.execute("INSERT OR REPLACE INTO attraction_keys VALUES (?, ?)", [_key(name), attraction_id])
+def roots(db: Database) -> dict[int, int]:
+    """For each attraction, the one that it counts as after all merges."""
+    into = dict(db.execute("SELECT id, merged_into FROM attractions"))
+
+    def root(attraction_id: int) -> int:
+        return root(into[attraction_id]) if into[attraction_id] else attraction_id
+
+    return {attraction_id: root(attraction_id) for attraction_id in into}
 
 
-def merge(db: Database, attraction_id: int, into: int) -> None:
-    """Categories and edits come along; what both attractions held is kept once."""
-    if attraction_id == into:
-        raise InputError("Choose two different attractions to merge.")
-    for table in ("attraction_keys", "photos", "reviews", "categories", "edits"):
-        db.execute(
-            f"UPDATE OR IGNORE {table} SET attraction_id = ? WHERE attraction_id = ?", [into, attraction_id]
-        )
-    db.execute("DELETE FROM models WHERE attraction_id = ?", [into])  # its head and map lack the newcomers
-    remove(db, attraction_id)
-
-
-def remove(db: Database, attraction_id: int) -> None:
-    """With all that was computed from it. Topics and recognition return with the next build."""
-    had_photos = db.execute("SELECT 1 FROM photos WHERE attraction_id = ?", [attraction_id]).fetchall()
-    db.execute(
-        "DELETE FROM skipped WHERE file IN (SELECT file FROM reviews WHERE attraction_id = ?)",
-        [attraction_id],
-    )
-    db.execute("DELETE FROM attractions WHERE id = ?", [attraction_id])
-    db.execute("DELETE FROM facts WHERE key = 'synthetic' AND NOT EXISTS (SELECT 1 FROM attractions)")
-    db.execute("DELETE FROM images WHERE hash NOT IN (SELECT hash FROM photos)")
-    db.execute("UPDATE placements SET copy_of = NULL WHERE copy_of NOT IN (SELECT id FROM photos)")
-    models.delete(db, models.RECOGNITION)
-    if had_photos:
-        models.delete(db, models.DESCRIPTIONS, models.RETRIEVAL)
-        db.execute("DELETE FROM topics")
-        db.execute("UPDATE descriptions SET topic_id = NULL, topic_fit = NULL")
+def keys(db: Database) -> dict[str, int]:
+    """Every name that an attraction has had. A merged one keeps its own."""
+    return dict(db.execute("SELECT key, attraction_id FROM attraction_keys"))
 
 
 def lookup(db: Database, name: str) -> int | None:
-    row = db.execute("SELECT attraction_id FROM attraction_keys WHERE key = ?", [_key(name)]).fetchone()
+    row = db.execute("SELECT attraction_id FROM attraction_keys WHERE key = ?", [key(name)]).fetchone()
     return row[0] if row else None
 
 
-def _key(name: str) -> str:
+def find(db: Database, name: str, *, exactly: bool = False) -> int:
+    """By any name that it has had. For a change, `exactly` takes only the one that it has now."""
+    shown, attraction_id = names(db), roots(db).get(lookup(db, name) or 0)
+    if attraction_id is None or attraction_id not in shown:
+        raise InputError(f'There is no attraction called "{name}".')
+    if exactly and key(shown[attraction_id]) != key(name):
+        raise InputError(f'"{name}" was renamed or merged, and is now "{shown[attraction_id]}".')
+    return attraction_id
+
+
+def add(db: Database, name: str, attraction_id: int | None = None) -> int:
+    sql = "INSERT INTO attractions (id, name) VALUES (?, '') RETURNING id"
+    added = db.execute(sql, [attraction_id]).fetchone()[0]
+    rename(db, added, name)
+    return added
+
+
+def rename(db: Database, attraction_id: int, name: str) -> None:
+    """Another's name, even a former one, is refused: its later imports would come here."""
+    if not key(name):
+        raise InputError("An attraction needs a name.")
+    holder, root = lookup(db, name), roots(db)
+    if holder and root[holder] != attraction_id:
+        other = names(db).get(root[holder])
+        if other and key(other) == key(name):
+            raise InputError(f'Another attraction is already called "{name}": merge the two instead.')
+        if other:
+            raise InputError(f'Files called "{name}" are imported into "{other}": choose another name.')
+    if holder and holder != attraction_id:  # one that is not shown; an undo may bring it back
+        db.execute("UPDATE attractions SET name = name || ' (' || id || ')' WHERE id = ?", [holder])
+        (freed,) = db.execute("SELECT name FROM attractions WHERE id = ?", [holder]).fetchone()
+        db.execute("INSERT OR REPLACE INTO attraction_keys VALUES (?, ?)", [key(freed), holder])
+    db.execute("UPDATE attractions SET name = ? WHERE id = ?", [tidy(name), attraction_id])
+    db.execute("INSERT OR REPLACE INTO attraction_keys VALUES (?, ?)", [key(name), attraction_id])
+
+
+def group_name(db: Database, name: str) -> str:
+    """As it is already spelled, if such a group exists."""
+    if not key(name):
+        raise InputError("A group needs a name.")
+    return next((known for known in (OURS, *groups(db).values()) if key(known) == key(name)), tidy(name))
+
+
+def set_group(db: Database, attraction_id: int, group: str) -> None:
+    db.execute("UPDATE attractions SET group_name = ? WHERE id = ?", [group, attraction_id])
+
+
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def key(name: str) -> str:
     """The folder "Old_Harbour" and the file "old harbour.csv" mean one place."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return " ".join(folded.replace("_", " ").replace("-", " ").split() or folded.split())

@@ -17,6 +17,10 @@ def copy(db: Database, own: Path, target: Path) -> None:
         raise InputError(f"{target} is the workspace itself: give the copy another name.")
     if target.is_file() and target.stat().st_size and _salt(target) != facts.get(db, "salt"):
         raise InputError(f"{target} exists and is not a copy of this workspace: give another name.")
+    write(db, target)
+
+
+def write(db: Database, target: Path) -> None:
     with whole_files.replacing(target) as draft:
         try:
             with closing(sqlite3.connect(draft)) as other:

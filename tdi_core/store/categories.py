@@ -44,10 +44,11 @@ def computed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
     """Photos by id, in content order, each where a build put it."""
     photos = frame(
         db,
-        f"""SELECT id, attraction_id, hash, source, width, height, photo_id IS NOT NULL AS placed,
+        f"""SELECT id, photos.attraction_id, hash, source, width, height, photo_id IS NOT NULL AS placed,
             category_id AS computed, copy_of, coalesce(late, 0) AS late, fit, rank, x, y
-        FROM photos JOIN images USING (hash) LEFT JOIN placements ON photo_id = id
-        {_only(attraction_id)} ORDER BY hash, source""",
+        FROM photos JOIN images USING (hash) LEFT JOIN placements
+            ON photo_id = id AND placements.attraction_id = photos.attraction_id
+        {_only(attraction_id, "photos")} ORDER BY hash, source""",
     )
     types = {"id": int, "placed": bool, "late": bool, "computed": "Int64", "copy_of": "Int64"}
     return photos.astype(types | dict.fromkeys(["fit", "rank", "x", "y"], float)).set_index("id")
@@ -56,8 +57,9 @@ def computed(db: Database, attraction_id: int | None = None) -> pd.DataFrame:
 def with_edits(db: Database, photos: pd.DataFrame, attraction_id: int | None = None) -> pd.DataFrame:
     """`filed_under` is a photo's category before merges; a copy follows the photo that counts for it."""
     photos = photos.copy(deep=False)
-    edits = "SELECT photo_id, category_id FROM photo_edits JOIN photos ON id = photo_id"
-    moves = dict(db.execute(f"{edits} {_only(attraction_id)} ORDER BY edit_id"))
+    edits = """SELECT photos.id, category_id FROM photo_edits JOIN edits ON edits.id = edit_id
+        JOIN photos USING (attraction_id, hash)"""
+    moves = dict(db.execute(f"{edits} {_only(attraction_id, 'edits')} ORDER BY edit_id"))
     counted = photos.copy_of.fillna(photos.index.to_series())
     photos["moved"] = counted.isin(list(moves)).astype(bool)
     moved_to = counted.map(pd.Series(moves, dtype="Int64"))
@@ -89,7 +91,11 @@ def put(db: Database, attraction_id: int, placements: pd.DataFrame, names: dict[
             db.execute("UPDATE categories SET name = ? WHERE id = ?", [name, category_id])
     kept = before.computed.where(before.computed.isin(curated)).reindex(placements.index)
     placements = placements.assign(category_id=kept.fillna(placements.category_id.replace(ids)))
-    insert(db, "placements", placements.reset_index(names="photo_id")[PLACEMENT])
+    insert(
+        db,
+        "placements",
+        placements.reset_index(names="photo_id")[PLACEMENT].assign(attraction_id=attraction_id),
+    )
 
 
 def release(db: Database, category_ids: list[int]) -> None:
@@ -98,8 +104,8 @@ def release(db: Database, category_ids: list[int]) -> None:
     db.execute(sql, [as_list(category_ids)])
 
 
-def _only(attraction_id: int | None) -> str:
-    return "" if attraction_id is None else f"WHERE attraction_id = {attraction_id:d}"
+def _only(attraction_id: int | None, table: str = "categories") -> str:
+    return "" if attraction_id is None else f"WHERE {table}.attraction_id = {attraction_id:d}"
 
 
 def _distinct_names(categories: pd.DataFrame, in_use: pd.Series) -> pd.Series:

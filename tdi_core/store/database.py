@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
+from tdi_core.encoders.spec import cache_folder
 from tdi_core.errors import WorkspaceError
-from tdi_core.store import facts, schema
+from tdi_core.store import backup, facts, schema
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAIT_SECONDS = 60
+LOCKS = {"build": ".lock", "import": ".import.lock"}
 NOT_WRITABLE = "Cannot write to the workspace {}: check that its folder exists and is not read-only."
 NOT_OURS = "{} is not a TDI workspace: choose another file with --workspace."
 PROBLEMS = {
@@ -36,7 +40,7 @@ PROBLEMS = {
 
 @contextmanager
 def connect(path: Path, *, create: bool = False, reading: bool = False) -> Iterator[Database]:
-    """The workspace, upgraded as far as needed. It keeps SQLite's plain journal, so it is always one file."""
+    """The workspace in today's format. It keeps SQLite's plain journal, so it is always one file."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise WorkspaceError(
             f"This Python has SQLite {sqlite3.sqlite_version} and TDI needs 3.35: install a newer Python."
@@ -44,16 +48,20 @@ def connect(path: Path, *, create: bool = False, reading: bool = False) -> Itera
     if not create and not path.exists():
         raise WorkspaceError(f"There is no workspace at {path} yet: start with `tdi import FOLDER`.")
     try:
-        with Database(sqlite3.connect(path, timeout=WAIT_SECONDS), execute_plugins=False) as db:
-            db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA secure_delete = ON")  # removed photos and reviews leave no trace
-            _migrate(db, path, schema.READABLE if reading else len(schema.MIGRATIONS))
+        with _upgraded(path, or_a_copy=reading) as db:
+            db.execute(
+                "PRAGMA foreign_keys = ON"
+            )  # only now: a migration replaces tables that others refer to
             yield db
     except sqlite3.Error as error:
-        problem = PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if problem is None:
+        if _problem(error) is None:
             raise
-        raise WorkspaceError(problem.format(path)) from error
+        raise WorkspaceError(_problem(error, path)) from error
+
+
+def empty() -> Database:
+    """A new workspace in memory."""
+    return _upgraded(Path(":memory:"))
 
 
 @contextmanager
@@ -70,13 +78,14 @@ def writing(db: Database, *, visible: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def exclusive(path: Path) -> Iterator[None]:
-    """Held by a build, and by whatever would pull data from under one."""
-    lock = FileLock(f"{path.resolve()}.lock", timeout=0)
+def exclusive(path: Path, job: str = "build", *, wait: bool = False) -> Iterator[None]:
+    """Held by a build or an import, and by whatever would pull data from under one."""
+    lock = FileLock(f"{path.resolve()}{LOCKS[job]}", timeout=-1 if wait else 0)
     try:
         lock.acquire()
     except Timeout as error:
-        raise WorkspaceError(f"A build of {path} is already running: wait for it to finish.") from error
+        running = "A build of" if job == "build" else "An import into"
+        raise WorkspaceError(f"{running} {path} is already running: wait for it to finish.") from error
     except OSError as error:
         raise WorkspaceError(NOT_WRITABLE.format(path)) from error
     try:
@@ -104,14 +113,47 @@ def as_list(values: Iterable[Any]) -> str:
     return json.dumps(list(values), default=int)
 
 
-def _migrate(db: Database, path: Path, wanted: int) -> None:
+def _problem(error: sqlite3.Error, path: object = "{}") -> str | None:
+    problem = PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    return problem and problem.format(path)
+
+
+def _upgraded(path: Path, *, or_a_copy: bool = False) -> Database:
+    with ExitStack() as unless_returned:
+        db = Database(sqlite3.connect(path, timeout=WAIT_SECONDS), execute_plugins=False)
+        unless_returned.callback(db.close)
+        db.execute("PRAGMA secure_delete = ON")  # removed photos and reviews leave no trace
+        try:
+            _migrate(db, path)
+        except sqlite3.Error as error:
+            if or_a_copy and _problem(error) == NOT_WRITABLE:
+                return _upgraded(_copy(db, path))
+            raise
+        unless_returned.pop_all()
+        return db
+
+
+def _copy(db: Database, path: Path) -> Path:
+    """Kept in the cache for as long as the file stays as it is."""
+    about, name = path.stat(), hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
+    copy = cache_folder() / "upgraded" / f"{name}-{about.st_size}-{about.st_mtime_ns}.db"
+    copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(copy.with_name(f"{name}.lock")):
+        if not copy.exists():
+            for outdated in copy.parent.glob(f"{name}-*"):
+                outdated.unlink()
+            backup.write(db, copy)
+    return copy
+
+
+def _migrate(db: Database, path: Path) -> None:
     with db.atomic():
         is_ours = db.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
         if not is_ours and (db.table_names() or schema.version(db)):
             raise WorkspaceError(NOT_OURS.format(path))
     if schema.version(db) > len(schema.MIGRATIONS):
         raise WorkspaceError(f"The workspace {path} was written by a newer TDI: upgrade TDI to open it.")
-    for number, step in enumerate(schema.MIGRATIONS[:wanted], 1):
+    for number, step in enumerate(schema.MIGRATIONS, 1):
         if schema.version(db) < number:
             with writing(db):
                 if schema.version(db) < number:  # another process may have been first

@@ -23,8 +23,8 @@ def record(
     edit_id = db.table("edits").insert({"attraction_id": attraction_id, "summary": summary}).last_pk
     for category_id, change in changes.items():
         db.table("category_edits").insert({"edit_id": edit_id, "category_id": int(category_id), **change})
-    moves = [(edit_id, int(photo_id), to) for photo_id in moved]
-    db.conn.executemany("INSERT INTO photo_edits VALUES (?, ?, ?)", moves)
+    moves = [(edit_id, to, int(photo_id)) for photo_id in moved]
+    db.conn.executemany("INSERT OR IGNORE INTO photo_edits SELECT ?, hash, ? FROM photos WHERE id = ?", moves)
 
 
 def history(db: Database, attraction_id: int) -> list[str]:

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from tdi_core.store import categories
 from tdi_core.store.database import frame
 
-VISIT = ["date", "origin", "language", "trip_type"]
+VISIT = ["date", "origin", "language", "trip_type", "platform"]
 POLARITIES = ["negative", "neutral", "positive"]
 QUOTE_LENGTH = 75  # characters: long enough to stand alone, short enough to scan
 
@@ -19,14 +19,29 @@ def photos(db: Database) -> pd.DataFrame:
     """By id, in content order."""
     details = frame(
         db,
-        """SELECT id, file, coalesce(photos.date, images.date) AS date, visitor, origin, language, trip_type,
-            link, credit, licence, daylight, themes, annotations, topic_id, topic_fit
+        f"""SELECT id, file, coalesce(photos.date, images.date) AS date, visitor, {", ".join(VISIT[1:])},
+            link, credit, licence, review, daylight, themes, annotations, topic_id, topic_fit
         FROM photos JOIN images USING (hash) LEFT JOIN descriptions USING (hash)""",
     )
     types = {"id": int, "topic_id": "Int64", "topic_fit": float}
     details = details.astype(types | dict.fromkeys(["file", "link", "credit", "annotations"], str))
-    joined = categories.computed(db).join(details.set_index("id"))
+    joined = _with_their_reviews(db, categories.computed(db).join(details.set_index("id")))
     return _compact(joined.astype({"hash": str}), *VISIT, "source", "licence", "daylight", "themes")
+
+
+def _with_their_reviews(db: Database, photos: pd.DataFrame) -> pd.DataFrame:
+    """A photo takes from the review that it came with whatever neither a table nor its EXIF has said."""
+    taken = ["visitor", *VISIT]
+    for column in ("external_id", "link") if photos.review.notna().any() else ():
+        cited = frame(
+            db,
+            f"""SELECT attraction_id, {column} AS review, {", ".join(taken)} FROM reviews
+            WHERE {column} IN (SELECT review FROM photos) GROUP BY 1, 2 HAVING count(*) = 1""",
+        ).astype({"attraction_id": int, "review": object})
+        keys = photos[["attraction_id", "review"]].astype({"review": object})
+        theirs = keys.join(cited.set_index(list(keys)), on=list(keys))
+        photos = photos.assign(**{name: photos[name].astype(object).fillna(theirs[name]) for name in taken})
+    return photos.drop(columns="review")
 
 
 def reviews(db: Database) -> pd.DataFrame:

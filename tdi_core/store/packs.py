@@ -24,9 +24,8 @@ def get(db: Database, name: str) -> pd.DataFrame:
 
     from tdi_core.store import flat
 
-    if db.table("packs").exists():  # a workspace of format 1 is read as it is
-        for (arrow,) in db.execute("SELECT arrow FROM packs WHERE name = ?", [name]):
-            return pd.read_feather(io.BytesIO(arrow))
+    for (arrow,) in db.execute("SELECT arrow FROM packs WHERE name = ?", [name]):
+        return pd.read_feather(io.BytesIO(arrow))
     return getattr(flat, name)(db)
 
 

@@ -23,6 +23,10 @@ def unread(db: Database, reader: str) -> list[int]:
     return [row[0] for row in db.execute(sql, [reader])]
 
 
+def exist(db: Database) -> bool:
+    return bool(db.execute("SELECT 1 FROM readings LIMIT 1").fetchall())
+
+
 def texts(db: Database, review_ids: Iterable[int]) -> dict[int, str]:
     """Each review's title, a line break and its text: what mentions count their characters in."""
     sql = f"SELECT reviews.id, {FULL_TEXT} FROM json_each(?) CROSS JOIN reviews ON reviews.id = value"
@@ -65,12 +69,17 @@ def publish(db: Database, reader: str, decide: Callable[[np.ndarray], list[str]]
             rows = [[review_id, *item] for item in reading[table]]
             db.conn.executemany(f"INSERT INTO {table} VALUES (?, {marks})", rows)
     db.execute("DELETE FROM pending_readings")
+    undecided = "SELECT DISTINCT attraction_id FROM readings CROSS JOIN reviews ON id = review_id"
+    relabel(db, [row[0] for row in db.execute(f"{undecided} WHERE sentiment IS NULL")], decide)
+
+
+def relabel(db: Database, attraction_ids: Iterable[int], decide: Callable[[np.ndarray], list[str]]) -> None:
     affected = frame(
         db,
         """SELECT attraction_id, review_id, negative, neutral, positive, sentiment
-        FROM readings JOIN reviews ON id = review_id WHERE attraction_id IN (
-            SELECT attraction_id FROM readings CROSS JOIN reviews ON id = review_id WHERE sentiment IS NULL
-        ) ORDER BY negative, neutral""",
+        FROM readings JOIN reviews ON id = review_id WHERE attraction_id IN (SELECT value FROM json_each(?))
+        ORDER BY negative, neutral""",
+        [as_list(attraction_ids)],
     )
     for _, group in affected.groupby("attraction_id"):
         labels = decide(group[["negative", "neutral", "positive"]].to_numpy())

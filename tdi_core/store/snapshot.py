@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store import attractions, categories, facts, models, packs
+from tdi_core.store import attractions, categories, imports, models, packs
 from tdi_core.store.columns import spelled
 from tdi_core.store.database import frame
 
@@ -14,8 +14,9 @@ from tdi_core.store.database import frame
 class Snapshot:
     """The tables of `store.flat`, with names and edits. Results are missing where no build has reached."""
 
-    synthetic: bool
+    synthetic: frozenset[str]  # the attractions that hold some of the bundled sample
     attractions: dict[int, str]
+    groups: dict[str, str]  # by attraction
     photos: pd.DataFrame
     topics: pd.DataFrame
     topic_encoder: dict[str, str]  # the one `wanted` and the one `used`
@@ -33,9 +34,11 @@ class Snapshot:
 
 def read(db: Database) -> Snapshot:
     with db.atomic():
+        names = attractions.names(db)
         return Snapshot(
-            synthetic=facts.get(db, "synthetic", False),
-            attractions=attractions.names(db),
+            synthetic=frozenset(names[key] for key in imports.synthetic_attractions(db)),
+            attractions=names,
+            groups={names[key]: group for key, group in attractions.groups(db).items()},
             photos=photos(db),
             topics=_topics(db),
             topic_encoder=models.info(db, models.DESCRIPTIONS),
@@ -54,7 +57,8 @@ def photos(db: Database) -> pd.DataFrame:
 
 def review_details(db: Database) -> pd.DataFrame:
     """By id, the columns that are too long to keep in a snapshot."""
-    return frame(db, "SELECT id, title, text, link, file FROM reviews").astype({"link": str}).set_index("id")
+    rows = frame(db, "SELECT id, title, text, translation, link, file FROM reviews")
+    return rows.astype({"link": str, "translation": str}).set_index("id")
 
 
 def _topics(db: Database) -> pd.DataFrame:

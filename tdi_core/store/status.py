@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sqlite_utils import Database
 
 from tdi_core.ingest.records import Skipped
-from tdi_core.store import descriptions, facts, models
+from tdi_core.store import attractions, descriptions, imports, merges, models
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,18 +18,20 @@ COUNTED = ("visitor_photos", "official_photos", "reviews")
 
 @dataclass(frozen=True)
 class Status:
-    counts: list[tuple[str, int, int, int]]  # an attraction, and what is COUNTED
+    counts: list[tuple[str, int, int, int, str]]  # an attraction, what is COUNTED, and its group
     photos_waiting: int
     reviews_waiting: int
     note: str | None
     skipped: list[Skipped]
     synthetic: bool  # it holds the bundled sample
+    has_own_data: bool
+    merged: list[tuple[str, str]]  # an attraction, and the one that it is now part of
 
     @property
     def attractions(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self.counts, columns=["attraction", *COUNTED])
+        return pd.DataFrame(self.counts, columns=["attraction", *COUNTED, "group"])
 
 
 def read(db: Database) -> Status:
@@ -37,21 +39,24 @@ def read(db: Database) -> Status:
     with db.atomic():
         counts = db.execute(
             f"""SELECT name, ({photos} 'visitor'), ({photos} 'official'),
-                (SELECT count(*) FROM reviews WHERE attraction_id = attractions.id)
-            FROM attractions ORDER BY name COLLATE NOCASE"""
+                (SELECT count(*) FROM reviews WHERE attraction_id = attractions.id), group_name
+            FROM attractions WHERE {attractions.SHOWN} ORDER BY name COLLATE NOCASE"""
         ).fetchall()
         waiting = db.execute(
-            """SELECT (SELECT count(*) FROM photos WHERE id NOT IN (SELECT photo_id FROM placements)
-                OR hash NOT IN (SELECT hash FROM descriptions)),
+            """SELECT (SELECT count(*) FROM photos WHERE hash NOT IN (SELECT hash FROM descriptions)
+                OR NOT EXISTS (
+                    SELECT 1 FROM placements WHERE photo_id = id AND attraction_id = photos.attraction_id)),
             (SELECT count(*) FROM reviews WHERE id NOT IN (SELECT review_id FROM readings)
                 AND (text != '' OR title != ''))"""
         ).fetchone()
-        skipped = [Skipped(**row) for row in db.query("SELECT * FROM skipped")]
+        skipped = [Skipped(**row) for row in db.query("SELECT file, row, reason FROM skipped")]
         return Status(
             counts,
             waiting[0],
             waiting[1],
             descriptions.fallback_note(models.info(db, models.DESCRIPTIONS)),
             skipped,
-            facts.get(db, "synthetic", False),
+            any(one.synthetic for one in imports.listing(db)),
+            not all(one.synthetic for one in imports.listing(db)),
+            merges.listing(db),
         )

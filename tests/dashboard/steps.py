@@ -43,3 +43,11 @@ def go(page, name, heading=None):
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
     settle(page)
+
+
+def choose(page, label, option, within=None):
+    box = (within or page).get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)

@@ -5,7 +5,7 @@ import psutil
 from playwright.sync_api import expect
 
 from tdi_core import Workspace, bundle
-from tests.dashboard.steps import go, press, settle
+from tests.dashboard.steps import choose, go, press, settle
 
 MARKUP = "**b** <i>x</i> [a](http://localhost/a) :red[r] :smile: $x$ www.example.org"
 
@@ -90,12 +90,13 @@ def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
     page.locator("input[type=file]").set_input_files(
         [tmp_path / "photos.zip", tmp_path / "Gullwing Point.csv"]
     )
-    expect(page.get_by_text("Check that these columns are right")).to_be_visible()
+    expect(page.get_by_text("Photos: 32 new, 0 duplicate. Reviews: 1 new")).to_be_visible()
     settle(page)
     press(page, "Import and analyse")
     expect(page.get_by_text("Photos: 32 imported, 0 duplicate. Reviews: 1 imported")).to_be_visible()
     expect(page.get_by_text("The analysis is done")).to_be_visible(timeout=400_000)
 
+    choose(page, "Attraction to change", "Gullwing Point")
     press(page, "Rename")
     page.get_by_label("New name").fill(MARKUP)
     press(page, "Save name")
@@ -121,9 +122,12 @@ def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
         press(page, "Download report")
     download.value.save_as(tmp_path / "report.html")
     go(page, "Data")
+    choose(page, "Attraction to change", MARKUP)
     press(page, "Remove")
+    expect(page.get_by_role("dialog")).to_contain_text("deletes 16 photos, 1 review")
     assert len(Workspace(tmp_path / "new.db").status().attractions) == 2
     press(page, "Remove for good")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_text("The analysis is done")).to_be_visible()
     assert Workspace(tmp_path / "new.db").status().attractions.attraction.tolist() == ["Lantern Quarter"]
     page.goto((tmp_path / "report.html").as_uri())

@@ -73,11 +73,11 @@ def test_pages_follow_changes_to_the_workspace(visit, sample, tmp_path):
     with sample.curate("Gullwing Point") as curator:
         curator.rename(largest, "Our favourite")
     assert "Our favourite" in seen("attraction")
-    assert len(visit(sample.path, "data").dataframe[0].value) == 5
+    assert len(visit(sample.path, "data").dataframe[1].value) == 5
     (tmp_path / "Fort.csv").write_text("text,rating\nA fine fort.,5\n,4\n")
     sample.import_files(tmp_path / "Fort.csv")
     assert "Not analysed yet: 1 review." in seen("overview")
-    assert len(visit(sample.path, "data").dataframe[0].value) == 6
+    assert len(visit(sample.path, "data").dataframe[1].value) == 6
 
 
 def test_a_filter_that_leaves_nothing_says_so(visit, built_sample):
@@ -99,16 +99,6 @@ def test_a_shared_dashboard_names_no_server_path(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "role", lambda: Role.viewer)
     assert "is not a TDI workspace" in said(app := visit(tmp_path / "secret.db", "overview"))
     assert "secret" not in said(app)
-
-
-def test_own_data_never_goes_into_the_samples_workspace(visit, sample, monkeypatch, tmp_path):
-    monkeypatch.setattr(bundle, "sample_workspace", lambda: sample.path)
-    monkeypatch.chdir(tmp_path)
-    app = visit(sample.path.resolve(), "data")
-    assert not app.get("file_uploader")
-    app.button[0].click().run()
-    assert launch.CURRENT.workspace == tmp_path.resolve() / "tdi.db"
-    assert app.get("file_uploader")
 
 
 @pytest.mark.parametrize(

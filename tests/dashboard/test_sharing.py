@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tdi_core import Workspace
-from tests.dashboard.steps import go, press, settle
+from tests.dashboard.steps import choose, go, press, settle
 
 ROUTES = ["/", "/data", "/backup", "/media/a.jpg", "/favicon.png", "/_stcore/health", "/_stcore/metrics"]
 
@@ -162,6 +162,7 @@ def test_an_organisation_signs_in_its_viewers_and_editors(new_page, server, samp
 
         editor = signed_in("editor@dmo.example")
         go(editor, "Data")
+        choose(editor, "Attraction to change", "Gullwing Point")
         press(editor, "Rename")
         editor.get_by_label("New name").fill("Renamed")
         press(editor, "Save name")

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from tdi_core.ingest.read import read
+from tdi_core import Workspace
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +33,7 @@ def zipped():
 
 @pytest.fixture
 def imported(tmp_path):
-    """Writes files into a new folder called Town, and reads it or one path in it."""
+    """Writes files into a new folder called Town, and gives a workspace that has imported a path in it."""
     folders = (tmp_path / str(number) / "Town" for number in range(100))
 
     def run(files, path="", **options):
@@ -41,7 +41,9 @@ def imported(tmp_path):
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read([folder / path], **options))
+        workspace = Workspace(folder.with_name("tdi.db"))
+        workspace.import_files(folder / path, **options)
+        return workspace
 
     return run
 

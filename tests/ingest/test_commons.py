@@ -12,11 +12,11 @@ import pytest
 
 from tdi_core import Workspace
 from tdi_core.errors import InputError
-from tdi_core.ingest import commons as fetching
 from tdi_core.ingest import limits
 from tdi_core.ingest.keys import visitor_key
 from tdi_core.ingest.records import Photo, Skipped
-from tdi_core.ingest.wikimedia import ATTEMPTS, CommonsForbiddenError, CommonsUnavailableError
+from tdi_core.ingest.sources import commons as fetching
+from tdi_core.ingest.sources.wikimedia import ATTEMPTS, CommonsForbiddenError, CommonsUnavailableError
 from tdi_core.store import facts
 from tdi_core.store.database import connect
 from tdi_core.version import VERSION

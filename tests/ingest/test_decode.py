@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits
-from tdi_core.ingest.decode import decode
+from tdi_core.ingest.photos.decode import decode
 
 
 def pixels(jpeg):

@@ -1,4 +1,4 @@
-"""Known exports, and what makes two rows the same review."""
+"""Known exports."""
 
 import json
 from collections import Counter
@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from tdi_core.ingest.cells import to_text
-from tdi_core.ingest.read import read
 from tdi_core.ingest.records import Review
+from tdi_core.ingest.tables.contents import understand
+from tdi_core.ingest.tables.table import read_tables
 
 PHOTOS = ("https://example.org/1.jpg", "https://example.org/2.jpg")
 LONG = "The walls are worth the climb on a clear day"
@@ -47,6 +48,15 @@ OUTSCRAPER = {
 }
 
 
+def read(files, salt="salt"):
+    return [
+        record
+        for name, data in files.items()
+        for table in read_tables(name, data.encode() if isinstance(data, str) else data)
+        for record in understand(table, name, {}, salt).records
+    ]
+
+
 def fields(review, *names):
     assert "secret" not in repr(review) and review.visitor
     return tuple(getattr(review, name) for name in ("attraction", "rating", "date", "origin", *names))
@@ -56,29 +66,28 @@ def forms(item):
     return {"a.json": json.dumps([item]), "b.csv": pd.json_normalize([item], sep="/").to_csv(index=False)}
 
 
-def test_tripadvisor(imported):
-    reviews = imported(forms(TRIPADVISOR) | {"c.json": json.dumps([TRIPADVISOR | {"id": "912345678"}])})
+def test_tripadvisor():
+    reviews = read(forms(TRIPADVISOR) | {"c.json": json.dumps([TRIPADVISOR | {"id": "912345678"}])})
     assert [fields(review, "text", "title", "trip_type") for review in reviews] == 3 * [
         ("Fort", 4, "2024-03", "US", LONG, "Windy", "couples")
     ]
-    assert len({review.key for review in reviews}) == 1
 
 
-def test_google_maps(imported):
-    assert [fields(review, "text", "language", "photo_links") for review in imported(forms(GOOGLE))] == 2 * [
+def test_google_maps():
+    assert [fields(review, "text", "language", "photo_links") for review in read(forms(GOOGLE))] == 2 * [
         ("Fort", 4, "2024-03-04", None, "Hoch\nund windig", "de", PHOTOS)
     ]
 
 
-def test_outscraper(imported):
+def test_outscraper():
     nested = [PLACE | {"reviews_data": [OUTSCRAPER]}, PLACE | {"name": "Pier", "reviews_data": []}]
-    reviews = imported(forms(PLACE | OUTSCRAPER) | {"c.json": json.dumps(nested)})
+    reviews = read(forms(PLACE | OUTSCRAPER) | {"c.json": json.dumps(nested)})
     assert [fields(review, "photo_links") for review in reviews] == 3 * [
         ("Fort", 4, "2024-03-04", None, PHOTOS)
     ]
 
 
-def test_takeout(imported, zipped):
+def test_takeout():
     comments = [
         "(Translated by Google) Nice\n\n(Original)\nSchön",
         "Schön\n\n(Translated by Google)\nNice",
@@ -95,53 +104,38 @@ def test_takeout(imported, zipped):
         )
         for n, text in enumerate(comments)
     }
-    reviews = imported({"Fort.zip": zipped(files)}, "Fort.zip")
+    reviews = read(files)
     assert [fields(one, "text") for one in reviews] == [
-        ("Fort", 5, "2024-03-04", None, t) for t in ("Schön", "Schön", "")
+        ("", 5, "2024-03-04", None, t) for t in ("Schön", "Schön", "")
     ]
-    assert len({review.key for review in reviews}) == 3
+    assert [review.translation for review in reviews] == ["Nice", "Nice", None]
+
+
+def test_visitors_depend_on_the_salt():
+    [one], [other] = (read({"a.csv": "text,user\nGood,a"}, salt=salt) for salt in "xy")
+    assert one.visitor != other.visitor
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "distinct"),
+    ("name", "rows", "five_stars", "dated", "top_origin"),
     [
-        (f"text\nGreat!\nGreat!\n{LONG}\n{LONG}", f"text\n{LONG}\nGreat!\nAnother", 4),
-        ("text,user\nGreat!,a\nGreat!,a", "text,user\nGreat!,b\nGreat!,a", 2),
-        (f"id,text\n1,{LONG}\n2,Great!", f"id,text\n1,Another\n2,{LONG}", 3),
-        ("id,text\nabcdefgh,Great!", "id,text\nabcdefgh,Great! (edited)\nijklmnop,Great!", 2),
-        ("url,text\nhttps://example.org/fort,Good\nhttps://example.org/fort,Bad", "text\nBad", 2),
+        ("Borobudur.csv", 4164, 2854, 4164, "ID"),
+        ("Merlion Park.csv", 5051, 2072, 5051, "IN"),
+        ("Arc de Triomphe.csv", 4300, 2585, 0, None),
+        ("象鼻山.csv", 2999, 2108, 2999, "CN"),
+        ("disneyland.csv", 3997, 2202, 3997, "US"),
+        ("canada/Gas Town.csv", 2515, 915, 2464, "US"),
+        ("Gyeongbokgung", 3282, 2280, 3243, None),
+        ("apify-tripadvisor-gambia.json", 1317, 367, 1316, "GB"),
+        ("apify-google-maps.json", 40, 28, 40, None),
     ],
 )
-def test_overlapping_exports_share_keys(imported, first, second, distinct):
-    reviews = imported({"a.csv": first, "b.csv": second}, attraction="Fort")
-    assert len({review.key for review in reviews}) == distinct
-
-
-def test_keys_depend_on_the_salt(imported):
-    [one], [other] = (imported({"a.csv": "text,user\nGood,a"}, salt=salt) for salt in "xy")
-    assert one.key != other.key and one.visitor != other.visitor
-
-
-@pytest.mark.parametrize(
-    ("name", "rows", "distinct", "five_stars", "dated", "top_origin"),
-    [
-        ("Borobudur.csv", 4164, 4148, 2854, 4164, "ID"),
-        ("Merlion Park.csv", 5051, 5051, 2072, 5045, "IN"),
-        ("Arc de Triomphe.csv", 4300, 4300, 2585, 0, None),
-        ("象鼻山.csv", 2999, 1329, 2108, 2999, "CN"),
-        ("disneyland.csv", 3997, 3997, 2202, 3997, "US"),
-        ("canada/Gas Town.csv", 2515, 2515, 915, 2464, "US"),
-        ("Gyeongbokgung", 3282, 3282, 2280, 3243, None),
-        ("apify-tripadvisor-gambia.json", 1317, 1316, 367, 1316, "GB"),
-        ("apify-google-maps.json", 40, 40, 28, 40, None),
-    ],
-)
-def test_real_exports(real_data, name, rows, distinct, five_stars, dated, top_origin):
-    records = list(read([real_data / "reviews/exports" / name]))
+def test_real_exports(real_data, name, rows, five_stars, dated, top_origin):
+    path = real_data / "reviews/exports" / name
+    records = read({file.name: file.read_bytes() for file in (path.iterdir() if path.is_dir() else [path])})
     reviews = [record for record in records if isinstance(record, Review)]
     origins = Counter(review.origin for review in reviews if review.origin)
     assert len(records) == rows
-    assert len({(review.attraction, review.key) for review in reviews}) == distinct
     assert sum(review.rating == 5 for review in reviews) == five_stars
     assert sum(bool(review.date) for review in reviews) == dated
     assert max(origins, key=origins.get, default=None) == top_origin

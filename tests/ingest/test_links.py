@@ -6,14 +6,15 @@ import time
 import httpx
 import pytest
 
-from tdi_core.ingest import limits, links
+from tdi_core.ingest import limits
 from tdi_core.ingest.records import Review
+from tdi_core.ingest.sources import links
 
 PUBLIC = "93.184.216.34"
 
 
 def review(*photo_links):
-    return Review("key", "Fort", "a.csv", "", date="2024-05", external_id="r1", photo_links=photo_links)
+    return Review("Fort", "a.csv", "", date="2024-05", external_id="r1", photo_links=photo_links)
 
 
 def download(link, answer, resolve=lambda host: [PUBLIC]):

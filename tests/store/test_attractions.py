@@ -4,7 +4,7 @@ from tdi_core import InputError, Workspace, WorkspaceError, bundle
 
 
 def counts(workspace):
-    return workspace.status().attractions.set_index("attraction").sum(axis=1).to_dict()
+    return workspace.status().attractions.set_index("attraction").sum(axis=1, numeric_only=True).to_dict()
 
 
 def test_a_later_import_finds_a_renamed_or_merged_attraction(sample):

@@ -1,13 +1,8 @@
-import shutil
-from pathlib import Path
-
 import pytest
 
-from tdi_core import Workspace
-from tdi_core.store import flat, packs, schema
+from tdi_core.store import flat, packs
 from tdi_core.store.database import connect
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 OF_REVIEWS = set(packs.NAMES) - {"photos"}
 
 
@@ -61,19 +56,3 @@ def test_nothing_of_a_removed_attraction_stays_in_a_pack(sample):
     sample.remove("Lantern Quarter")
     assert stored(sample) == set()
     assert not any(piece in sample.path.read_bytes() for piece in pieces)
-
-
-def test_the_packs_of_format_2_are_what_this_version_makes():
-    assert stored(Workspace(FIXTURES / "format_2.db")) == set(packs.NAMES)
-
-
-def test_format_1_is_read_as_it_is_and_upgraded_by_a_change(tmp_path):
-    workspace = Workspace(shutil.copy(FIXTURES / "format_1.db", tmp_path))
-    before = workspace.export("aspects")
-    assert workspace.path.read_bytes() == (FIXTURES / "format_1.db").read_bytes()
-    workspace.configure(home_country="FR")
-    with connect(workspace.path, reading=True) as db:
-        assert schema.version(db) == len(schema.MIGRATIONS)
-        packs.refresh(db)
-    assert stored(workspace) == set(packs.NAMES)
-    assert workspace.export("aspects").equals(before)

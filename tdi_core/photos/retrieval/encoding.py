@@ -16,7 +16,7 @@ from tdi_core.encoders.spec import ModelSpec
 from tdi_core.encoders.text import TextEncoder
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits
-from tdi_core.ingest.decode import decode
+from tdi_core.ingest.photos.decode import decode
 from tdi_core.photos import appearance
 from tdi_core.photos.descriptions import daylight
 from tdi_core.running.progress import Progress

@@ -1,0 +1,1 @@
+"""Imports: planned in memory, shown, stored in one step, and undone."""

@@ -1,0 +1,1 @@
+"""Photos that are fetched: from Wikimedia Commons, and from the links in reviews."""

@@ -1,0 +1,1 @@
+"""Table files to reviews, and to rows about photos."""

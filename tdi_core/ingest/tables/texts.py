@@ -1,0 +1,129 @@
+"""Which columns hold what the visitor wrote: the text, its title and its translation."""
+
+import re
+from collections.abc import Sequence
+
+from tdi_core.ingest.tables.profiles import SAMPLE, Column
+from tdi_core.ingest.tables.words import word_lists
+
+NEVER_WORDS = "reply id link photo file address language date count other category label average"
+TRANSLATED = re.compile(r"(?i)[\W_](en|eng)$|^en[\W_]")  # "en" is a word too, so only at the ends
+SENTENCE = 25  # letters that the answers to an open question come to, and those to a closed one do not
+
+
+def text_columns(free: Sequence[Column]) -> list[Column]:
+    """The best one, or all the boxes of a form."""
+    own = [one for one in free if not _is_translation(one) and not one.has("machine")]
+    boxes = [one for one in own if _is_box(one)]
+    rest = [one for one in own if one not in boxes]
+    best = _longest([one for one in rest if _is_named_text(one)])
+    unnamed = _longest([one for one in rest if is_unnamed_text(one)])
+    if not best or (
+        unnamed and unnamed.filled > 0.8 and best.length < 50 and unnamed.length > 3 * best.length
+    ):
+        best = unnamed or best
+    if boxes:
+        if any(one.has("liked") for one in boxes):
+            also = [best] if best and _is_named_text(best) and best.length > 2 * SENTENCE else []
+        else:
+            also = [one for one in rest if _is_named_text(one) and one.prose > 0.4]
+        return [one for one in free if one in boxes or one in also]
+    if not best or not best.sample:  # a copy that a script made is better than nothing
+        best = _longest([one for one in free if one not in own and _is_named_text(one)]) or best
+    return [best] if best else []
+
+
+def translation_columns(free: Sequence[Column], texts: Sequence[Column]) -> list[Column]:
+    found = [
+        one
+        for one in free
+        if _is_translation(one) and not one.has(f"{NEVER_WORDS} title machine place name")
+        if one.prose > 0.2 or (one.has("text review") and one.length != 0 and one.variety > 0.5)
+    ]
+    return found if len(texts) > 1 else found[:1]
+
+
+def title_score(column: Column, text: Column | None) -> float:
+    if column.numbers > 0.5 or column.links > 0.5 or _is_translation(column):
+        return 0
+    if (score := column.named({"review title": 9, "title": 7}, also="text original rating")) > 0:
+        return score
+    if not text or not column.sample or column.length > min(80, 0.7 * text.length) or column.variety < 0.5:
+        return 0
+    is_named = column.named({"review": 2, "text": 2, "description": 2}, also="review text") > 0
+    if is_named and column.dates < 0.4 and not _starts(text, column):
+        return 4
+    # Names, which must not be kept, have a capital in every word.
+    phrases = column.share(lambda cell: re.search(r"^\D+ [a-z]{3}", cell))
+    return 2 if not column.tags and column.filled > 0.8 and phrases > 0.4 and column.dates < 0.4 else 0
+
+
+def is_sure(text: Column) -> bool:
+    """Whether the header alone shows a table of reviews, and not any document or a list of places."""
+    is_named = text.has("review text caption liked") and text.unknown < 3
+    return is_named or text.has("answer") or text.header.endswith(("?", "？"))
+
+
+def is_unnamed_text(column: Column) -> bool:
+    if not column.tags <= {"visit", "full", "original", "written", "overall", "rating", "sight"}:
+        return False
+    if column.variety < 0.2 or len(set(column.sample)) == 1 < len(column.sample):  # a page's small print
+        return False
+    return column.prose > 0.4 and not _are_replies(column) and column.origins < 0.4
+
+
+def _is_named_text(column: Column) -> bool:
+    if not column.has("review text caption description translation machine") or column.has(NEVER_WORDS):
+        return False
+    if column.has("title name location town country home source platform") and not column.has("text"):
+        return False
+    if column.has("title") or (column.has("place person") and not column.has("review text")):
+        return False
+    if (
+        column.has("rating machine translation description")
+        and not column.has("text")
+        and column.prose <= 0.4
+    ):
+        return False
+    if column.has("place") and column.variety < 0.5:
+        return False
+    return column.numbers < 0.9 and column.links < 0.5 and (column.length > 60 or column.dates < 0.5)
+
+
+def _is_box(column: Column) -> bool:
+    if column.has("reply title") or column.numbers > 0.5:
+        return False
+    if column.has("liked") and not column.is_question:
+        return not column.has(NEVER_WORDS) and column.prose > 0.2
+    if column.has("answer") and not column.has("id date"):
+        return column.prose > 0.4 and column.variety > 0.5
+    is_open = column.is_question and column.variety > 0.5 and column.length > SENTENCE
+    return is_open and column.prose > 0.4 and not column.has("name address") and column.origins < 0.4
+
+
+def _longest(columns: Sequence[Column]) -> Column | None:
+    """The most words that differ from row to row. A place's description is long, but always the same."""
+
+    def merit(column: Column) -> float:
+        weight = 3 if column.has("original") else 0.7 if column.unknown or column.has("description") else 1
+        weight *= 1 - 0.99 * column.share(
+            lambda cell: cell[0] == "<"
+        )  # the page's source, kept beside the text
+        return weight * column.length * column.filled * column.variety
+
+    return max(columns, key=merit, default=None)
+
+
+def _is_translation(column: Column) -> bool:
+    return column.has("translation") or (column.has("text review") and bool(TRANSLATED.search(column.header)))
+
+
+def _are_replies(column: Column) -> bool:
+    openings = word_lists("values")["replies"].split(",")
+    return column.share(lambda cell: any(opening in cell[:80].lower() for opening in openings)) > 0.4
+
+
+def _starts(text: Column, column: Column) -> bool:
+    """Whether a column is only the beginning of the text, as a page shows before "More"."""
+    pairs = [pair for pair in zip(text.cells[:SAMPLE], column.cells, strict=False) if pair[1]]
+    return 2 * sum(whole.startswith(part[:20]) for whole, part in pairs) > len(pairs)
