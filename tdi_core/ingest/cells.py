@@ -27,6 +27,27 @@ ORIGINAL = re.compile(
     r"|^[(（][^()（）\n]{1,25}[)）]$"
 )
 
+# The buttons that fold and unfold a review, which scrapers copy with it. A phrase is one wherever it ends a
+# text. A word may be the visitor's own, so it must follow an ellipsis, or be a capital glued to a stop.
+FOLD_PHRASES = (
+    *("Read more", "Read More", "Read less", "Read Less", "Show more", "Show less", "See more", "See less"),
+    *("Leer más", "Leer menos", "Ver más", "Mostrar menos", "Leia mais", "Lire la suite", "En savoir plus"),
+    *("Afficher moins", "Mehr lesen", "Weiterlesen", "Weniger anzeigen", "Leggi di più", "Scopri di più"),
+    *("Lees meer", "Baca selengkapnya", "Xem thêm", "Đọc thêm", "Читать далее", "Читать целиком"),
+    *("더보기", "展开全文", "展开全部", "阅读全文", "收起全文", "続きを読む", "もっと見る", "さらに表示"),
+)
+FOLD_WORDS = (
+    *("More", "Más", "Mais", "Plus", "Mehr", "Altro", "Più", "Meer", "Lainnya", "Selengkapnya", "Thêm"),
+    *("Ещё", "Еще", "read more", "see more", "접기", "자세히", "更多", "展开", "收起", "全文", "เพิ่มเติม"),
+)
+FOLD_ENDINGS = (*FOLD_PHRASES, *FOLD_WORDS, *map(str.lower, FOLD_WORDS))
+FOLD_MARK = re.compile(
+    rf"(?:{'|'.join(FOLD_PHRASES)}"
+    rf"|(?:(?<=…)|(?<=\.\.\.))\s*(?i:{'|'.join(FOLD_WORDS)})"
+    rf"|(?<=[.!?)\n])(?:{'|'.join(FOLD_WORDS)}))$"
+)
+FOLD_REACH = 40  # characters from the end: the longest mark, and the spaces before it
+
 
 def to_text(data: bytes) -> str:
     import chardet
@@ -86,9 +107,17 @@ def text_and_translation(cell: str) -> tuple[str, str]:
         cell = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell)
     cell = cell.replace("\r\n", "\n")
     if "Google" not in cell or not (marker := TRANSLATED.search(cell)):
-        return cell.strip(), ""
+        return without_fold_mark(cell.strip()), ""
     original, translation = cell[: marker.start()].strip(), cell[marker.end() :].strip()
     if not original and (markers := list(ORIGINAL.finditer(translation))):
         last = markers[-1]
         translation, original = translation[: last.start()].strip(), translation[last.end() :].strip()
+    original, translation = without_fold_mark(original), without_fold_mark(translation)
     return (original, translation) if original else (translation, "")
+
+
+def without_fold_mark(text: str) -> str:
+    """Without a last "Read more". An ellipsis before it stays, as it shows that the text was cut."""
+    if text.endswith(FOLD_ENDINGS) and (mark := FOLD_MARK.search(text, max(0, len(text) - FOLD_REACH))):
+        return text[: mark.start()].rstrip()
+    return text

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tdi_core.ingest.cells import without_fold_mark
 from tdi_core.ingest.records import Review
 
 SHORTEST_ID = 8  # shorter ids are often row numbers, which the next export gives to other reviews
@@ -37,7 +38,7 @@ def is_short(text: str) -> bool:
 
 def _bare(text: str) -> str:
     """Without what exports, and older versions of TDI, spell differently."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("[]'\"")
+    return "".join(unicodedata.normalize("NFKC", without_fold_mark(text)).casefold().split()).strip("[]'\"")
 
 
 def _id(review: Review) -> str:

@@ -37,7 +37,7 @@ def understand(table: Table, file: str, chosen: Columns, salt: str) -> Contents:
         fixed["exported"] = []
     choice = choose_columns(columns, fixed)
     headers = {name: tuple(column.header for column in used) for name, used in choice.items()}
-    if problem := doubts.problem(columns, choice, fixed):
+    if problem := doubts.problem(columns, choice, fixed, file):
         return Contents(headers, problem=problem)
 
     values, platform = Values(table, headers, exported), table_platform(columns, file)
@@ -53,4 +53,5 @@ def understand(table: Table, file: str, chosen: Columns, salt: str) -> Contents:
         named = {record.platform for record in records if isinstance(record, Review)}
         platform = named.pop() if len(named) == 1 else None
     records += [Skipped(file, why, row) for row, why in table.broken.items()]
+    values.notes += doubts.left_out(records)
     return Contents(values.columns, records, values.notes, platform=platform)

@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterator, Sequence
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits, zips
 from tdi_core.ingest.cells import clean
-from tdi_core.ingest.tables.headers import is_known
+from tdi_core.ingest.tables.headers import LONGEST_HEADER, is_known
 
 Row = tuple[int, list[str]]
 SEPARATORS = "\t,;|"
 HEAD = 50  # rows in which to look for the separator and the header
 # A cell that starts with a number, unless it numbers a question, or one with a year or a link in it.
 VALUE = re.compile(r"^\s*\d(?!\d?[.)] ?\D{10})|\b(19|20)\d\d\b|^https?:")
+ASKING = re.compile(r"(?i)[?？]|^q\d|^\d+[.)] |\b(please|your|tell us|describe)\b|ください|请")
+LONGEST_LABEL = 40  # characters; a longer cell that ends as a sentence does is no column's name
+TITLE_ROWS = 5  # that a title and its notes take up above a header
 
 csv.field_size_limit(limits.TABLE_BYTES)  # an overlong text costs its own row, not the file
 
@@ -61,17 +64,38 @@ def header_index(rows: Sequence[Row]) -> int:
     def merit(index: int) -> tuple[bool, int]:
         cells = rows[index][1]
         known = max(0, _known(cells) - _values(cells))  # a review may have a word such as "Hotel" for a cell
-        return known > 1 or _filled(cells) > usual / 2, known if known > 1 or usual < 3 else 0
+        counts = known > 1 or (usual < 3 and index <= TITLE_ROWS)
+        return known > 1 or _filled(cells) > usual / 2, known if counts else 0
 
     return max(range(min(len(rows), HEAD)), key=merit)
 
 
-def is_data(cells: list[str]) -> bool:
-    """Whether the would-be header is a first review: it has a rating or a date, and no known name."""
+def is_data(cells: list[str], below: Sequence[Row]) -> bool:
+    """Whether the would-be header is a first review.
+
+    It has no known name, but a rating, a date, a text or a place that the rows below also have.
+    """
+    if not _known(cells) and (any(map(_is_text, cells)) or _recurs(cells, below)):
+        return True
     # Numbers alone, and "Unnamed: 0", are the headers that pandas makes up.
     own = [cell for cell in map(clean, cells) if re.search(r"[^\W\d]{2}|\d{4}", cell.removeprefix("Unnamed"))]
     # Among a survey's many headers, a few have numbers in them.
     return bool(own) and _known(cells) < 2 and 10 * _values(cells) > _filled(cells)
+
+
+def _is_text(cell: str) -> bool:
+    """A survey's questions are sentences too, but are short or ask for something."""
+    is_sentence = len(cell) > LONGEST_LABEL and cell.rstrip().endswith((".", "!", "…", "。", "！"))
+    return (is_sentence or len(cell) > LONGEST_HEADER) and not ASKING.search(cell)
+
+
+def _recurs(cells: list[str], below: Sequence[Row]) -> bool:
+    """In a narrow table only: under a survey's tick boxes, a cell repeats its header."""
+    rows = [row for _, row in below[:2] if row != cells and len(row) == len(cells) < 10]
+    return bool(rows) and any(
+        re.search(r"[^\W\d]{2}", cell) and all(row[index] == cell for row in rows)
+        for index, cell in enumerate(cells)
+    )
 
 
 def _split(

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from tdi_core.ingest.tables import places, scores, texts
 from tdi_core.ingest.tables.fields import DATE_FIELDS
-from tdi_core.ingest.tables.profiles import PHOTO_NAME, Column
+from tdi_core.ingest.tables.origins import parse_origins
+from tdi_core.ingest.tables.profiles import PHOTO_NAME, SAMPLE, Column
 
 Choice = dict[str, list[Column]]
 """The columns of each field. A field that has none is settled as empty."""
@@ -48,10 +49,8 @@ class Judge:
 
     def _shared_fields(self, words: Sequence[str]) -> None:
         self._dates()
-        self._best("attraction", lambda column: places.attraction_score(column, words), sharing="link")
-        self._best(
-            "origin", lambda column: 0 if self._is_where_the_place_is(column) else scores.origin(column)
-        )
+        self._attraction(words)
+        self._origin()
         self._best("visitor", scores.visitor)
         self._best("link", scores.link, sharing="attraction")
 
@@ -73,6 +72,28 @@ class Judge:
         if written and written[0].tags <= {"date"} and not self.choice.keys() & {"date", "year"}:
             self.choice["date"] = self.choice.pop("written")  # nothing says that it is the day of writing
 
+    def _attraction(self, words: Sequence[str]) -> None:
+        """Ids give way to names that stand beside them, under whatever header."""
+        if "attraction" in self.choice:
+            return
+        ranked = self._ranked(lambda column: places.attraction_score(column, words), sharing="link")
+        best = [column for _, column in ranked[:1]]
+        names = [one for ids in best if ids.has("id") for one in self._free() if places.spells_out(one, ids)]
+        self._take("attraction", (names or best)[:1])
+
+    def _origin(self) -> None:
+        """Beside a member's town, a bare "prefecture" that says the same of more rows is the better."""
+        if "origin" in self.choice:
+            return
+        ranked = self._ranked(self._origin_score)
+        columns = [column for _, column in ranked]
+        wider = [one for one in columns[1:] if _places_more_visitors(one, columns[0])]
+        self._take("origin", (wider or columns)[:1])
+
+    def _origin_score(self, column: Column) -> float:
+        score = scores.origin(column)
+        return 0 if score and self._is_where_the_place_is(column) else score
+
     def _rating(self) -> None:
         """Several that fit equally are a survey's questions or unnamed counts: any pick would be a guess."""
         ranked = self._ranked(self._rating_score)
@@ -93,6 +114,8 @@ class Judge:
         return 0 if scores.has_fractions(column, step=0.5) else score  # visitors give half stars at most
 
     def _is_where_the_place_is(self, column: Column) -> bool:
+        if not column.tags:  # a place's name and address may end in its town
+            return column.variety < 0.2 and places.sorts_rows(column, [])
         if column.has("person home") or not column.has("location town country"):
             return False
         if any(one.has("address") for one in self.columns) and not column.has("review"):
@@ -132,6 +155,15 @@ def photo_file_score(column: Column) -> float:
     if column.has("person other") or column.share(PHOTO_NAME.fullmatch) <= 0.5:
         return 0
     return 1 + column.has("file photo") + 2 * (column.links < 0.5)
+
+
+def _places_more_visitors(column: Column, other: Column) -> bool:
+    if column.origins * column.filled < 1.25 * other.origins * other.filled or len(set(column.sample)) < 2:
+        return False
+    ours, theirs = column.cells[:SAMPLE], other.cells[:SAMPLE]
+    pairs = zip(map(parse_origins(ours).get, ours), map(parse_origins(theirs).get, theirs), strict=True)
+    agreed = [one == two for one, two in pairs if one and two]
+    return sum(agreed) > 0.9 * len(agreed)
 
 
 def _credit_score(column: Column) -> float:

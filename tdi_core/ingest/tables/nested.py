@@ -1,17 +1,20 @@
 """JSON, JSON Lines and Parquet files to flat items, with keys joined by `/` as in Apify's CSV files."""
 
 import io
+import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tdi_core.errors import InputError
 from tdi_core.ingest import limits
-from tdi_core.ingest.tables.grids import cell_text
+from tdi_core.ingest.tables.grids import cell_text, is_data
 from tdi_core.ingest.tables.headers import is_known, meaning
 
 Item = dict[str, str] | InputError  # the error stands for a line that could not be read
+ROW_KEY = re.compile(r"\d|^[\w-]{16,}$")  # a number, a date or an id, rather than a field's name
+PEEK = 20  # rows in which to look for a text, as many reviews have only stars
 TOO_DEEP = f"It is nested more than {limits.JSON_DEPTH} levels deep, which no review export is."
 
 
@@ -20,7 +23,12 @@ def json_items(text: str) -> Iterator[Item]:
     try:
         whole = _load(text)
         limits.check(len(whole) if isinstance(whole, list) else 1, limits.TABLE_ROWS, "rows", "split it")
-        yield from _items(whole)
+        items = _items(_from_arrays(whole) or whole)
+        head = list(itertools.islice(items, 2))
+        if len(head) == 1 and not _has_words(head[0]) and (buried := _buried(whole)):
+            yield from _items(buried, 1)
+        else:
+            yield from itertools.chain(head, items)
     except json.JSONDecodeError as error:
         lines = [line.strip() for line in re.split("[\r\n]", text) if line.strip()]
         if lines and not (lines[0].startswith("{") and lines[0].endswith("}")):  # as JSON Lines would
@@ -63,11 +71,11 @@ def _items(value: object, depth: int = 0) -> Iterator[dict[str, str]]:
     elif not isinstance(value, dict):
         yield {"value": cell_text(value)}
     elif key := _wrapper(value, depth):
-        about = {name: one for name, one in value.items() if not isinstance(one, list) and name != key}
+        about = {name: one for name, one in value.items() if name != key and one != [] and not _rows_in(one)}
         place = dict(_leaves(about, "place", depth)) if lists_reviews(key) else {}
         for item in _items(value[key], depth + 1):
             yield place | item
-    elif not depth and (rows := _keyed_rows(value)):
+    elif rows := _keyed_reviews(value) or (not depth and _keyed_rows(value)):
         yield from _items(rows, depth + 1)
     else:
         flat: dict[str, list[str]] = {}
@@ -89,33 +97,124 @@ def _wrapper(value: dict[str, object], depth: int) -> str | None:
         return None
     own = [meaning(key).tags for key in value if key not in inner and key not in empty and is_known(key)]
     has_text = any(tags and tags <= {"text", "caption", "review"} and tags != {"review"} for tags in own)
-    if not has_text and (key := next(filter(lists_reviews, inner + empty), None)):
-        return key
+    if not has_text and (named := list(filter(lists_reviews, inner + empty))):
+        return max(named, key=lambda key: len(_rows_in(value[key])))  # "top_reviews" repeats some of them
     is_row = has_text or any(tags - {"star"} in ({"review"}, {"rating"}, {"file"}, {"photo"}) for tags in own)
     is_row = is_row or (depth > 0 and any(not tags & {"count", "other"} for tags in own))
     return inner[0] if len(inner) == 1 and depth < 2 and not is_row else None
 
 
+def is_sentence(value: object) -> bool:
+    return isinstance(value, str) and len(value) > 15 and (value.count(" ") > 2 or not value.isascii())
+
+
 def _keyed_rows(value: dict[str, Any]) -> list[object]:
     """The rows of an object whose keys are places, columns (as pandas writes them) or the rows' ids."""
     parts = list(value.values())
+    groups = {key: part for key, part in value.items() if _reviews_in(part)}
     if all(isinstance(part, list) for part in parts) and any(map(_holds_objects, parts)):
-        return [{"name": place, "reviews": reviews} for place, reviews in value.items()]
+        groups = groups or value
+    elif len(groups) < 2 or _has_words(value):
+        groups = {}
+    if groups:  # "page_1" and "negative" are no places, nor is the only list of reviews among others
+        is_named = len(groups) == len(value) or len(groups) > 1
+        return [
+            {"name": key, "reviews": part} if is_named and not is_known(key) else part
+            for key, part in groups.items()
+        ]
     if not (all(isinstance(part, list) for part in parts) or all(isinstance(part, dict) for part in parts)):
         return []
     columns = [dict(enumerate(part)) if isinstance(part, list) else part for part in parts]
-    if not columns or not all(str(key).isdigit() for column in columns for key in column):
-        return [] if any(map(is_known, value)) else parts
+    if not columns or not _are_columns(value, columns):
+        return [] if any(map(is_known, value)) else [_named(key, part) for key, part in value.items()]
     limits.check(len(columns) * len(columns[0]), limits.TABLE_CELLS, "cells", "split it")
     return [
         {name: column.get(row) for name, column in zip(value, columns, strict=True)} for row in columns[0]
     ]
 
 
+def _are_columns(names: Iterable[str], columns: list[dict[Any, object]]) -> bool:
+    """Whether the inner keys are a table's index: numbers, or the same ids or dates under known headers."""
+    if all(str(key).isdigit() for column in columns for key in column):
+        return True
+    index = columns[0].keys()
+    is_shared = len(columns) > 1 and all(column.keys() == index for column in columns)
+    return is_shared and any(map(is_known, names)) and all(ROW_KEY.search(str(key)) for key in index)
+
+
+def _named(key: str, part: Any) -> object:
+    """A place that holds its reviews and has no name but its key."""
+    is_nameless = _holds_objects(part) and not any(
+        meaning(one).tags & {"name", "title", "place"} for one in part
+    )
+    return {"name": key} | part if is_nameless else part
+
+
+def _keyed_reviews(value: dict[str, Any]) -> list[Any]:
+    """The values of an object such as {"review_0": {...}, "review_1": {...}}."""
+    first = next(iter(value.values()), None)
+    if not isinstance(first, dict) or not all(map(ROW_KEY.search, value)):
+        return []
+    rows = list(value.values())
+    return rows if all(isinstance(row, dict) for row in rows) and any(map(_has_words, rows[:PEEK])) else []
+
+
+def _from_arrays(whole: Any) -> list[object]:
+    """Rows without keys, under "columns" as pandas' split form has them, under a first row, or bare."""
+    names, rows = None, whole
+    if isinstance(whole, dict):
+        names, rows = whole.get("columns"), whole.get("data") or whole.get("rows") or whole.get("values")
+    if not isinstance(rows, list) or not rows or not all(isinstance(row, list) for row in rows):
+        return []
+    if not isinstance(names, list):
+        if len(rows[0]) < 2 or any(isinstance(cell, dict | list) for cell in rows[0]):
+            return []
+        names = list(map(cell_text, rows[0]))
+        if any(map(is_known, names)) and not is_data(names, []):
+            rows = rows[1:]
+        else:
+            names = [f"column {number}" for number in range(1, max(map(len, rows)) + 1)]
+    return [dict(zip(map(cell_text, names), row, strict=False)) for row in rows]
+
+
+def _buried(value: object, depth: int = 0) -> list[Any]:
+    """The most reviews that stand together anywhere, for a file that would otherwise be one row."""
+    if len(reviews := _reviews_in(value)) > 1 or depth > limits.JSON_DEPTH:
+        return reviews
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    found = [_buried(part, depth + 1) for part in parts]
+    return list(itertools.chain(*found)) if isinstance(value, list) else max(found, key=len, default=[])
+
+
+def _rows_in(value: object) -> list[Any]:
+    return value if isinstance(value, list) else _keyed_reviews(value) if isinstance(value, dict) else []
+
+
+def _reviews_in(value: object) -> list[Any]:
+    rows = _rows_in(value)
+    return rows if any(isinstance(row, dict) and _has_words(row) for row in rows[:PEEK]) else []
+
+
+def _has_words(row: Mapping[str, object]) -> bool:
+    """Whether an object has a review's text among its own fields."""
+    return any(
+        isinstance(cell, str) and "/" not in key and any(map(str.isalpha, cell)) and _names_text(key)
+        for key, cell in row.items()
+    )
+
+
+def _names_text(key: str) -> bool:
+    tags = meaning(key).tags - {"full", "original", "person"}
+    return bool(tags) and tags <= {"text", "caption", "review", "liked"}
+
+
 def _holds_objects(value: object) -> bool:
     if isinstance(value, dict):
-        return any(
-            isinstance(one, list) and (key == "items" or lists_reviews(key)) for key, one in value.items()
+        return bool(_keyed_reviews(value)) or any(
+            isinstance(one, list | dict)
+            and (key == "items" or lists_reviews(key))
+            and (one == [] or _rows_in(one))
+            for key, one in value.items()
         )
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 

@@ -47,7 +47,8 @@ class _Origins:
         town = parts[0] if len(parts) > 1 else ""
         if fold(parts[-1]) == "georgia":
             return self._having(town, {"US", "GE"}) or ("US" if town else None if self.free_text else "GE")
-        if found := self._by_code(parts[-1], town):
+        whole = gazetteer.countries().get(fold("".join(parts))) if town else None  # "Virgin Islands, U.S."
+        if found := whole or self._by_code(parts[-1], town):
             return found
         for name in ("".join(parts), *reversed(parts[1:])):
             if found := gazetteer.countries().get(fold(name)) or self._by_region(name, town):

@@ -23,6 +23,23 @@ IN_SLUG = re.compile(r"/(?:hotel/[a-z]{2}|biz)/([^/.?#]+)")
 TABLE_FILE = re.compile(r"(?i)(?:.*[/\\])?([^/\\]+)\.(?:csv|tsv|xlsx?|jsonl?|txt)")
 LONGEST_NAME = 120
 BY_BLOCKS = 1  # the score of a column that nothing but the order of its rows speaks for
+ABOUT_PLACES = {
+    "place",
+    "sight",
+    "location",
+    "town",
+    "name",
+    "title",
+    "link",
+    "source",
+    "id",
+    "address",
+    "label",
+}
+FEWEST_ROWS = 20  # in fewer, runs and repeats come about by chance
+# The part of the rows that repeat the row above, beyond chance. With two reviews a place it is a half, and
+# less where a scraper fetched several places at once. Authors' names come to a few in a hundred at most.
+IN_RUNS = 0.25
 
 
 def place_name(cell: str) -> str:
@@ -64,18 +81,36 @@ def attraction_score(column: Column, texts: Sequence[str]) -> float:
         return 5 if _repeats(column, texts) else 0
     if column.named({"location": 4}, also="place visit written label") > 0:
         is_origin = column.origins > 0.5 or column.share(lambda cell: "," in cell) > 0.5
-        return 5 if _repeats(column, texts) and (_name_sights(column) or not is_origin) else 0
+        fits = _repeats(column, texts) and (_name_sights(column) or not is_origin)
+        # A survey has several: unknown words may say where the visitor slept or goes next.
+        return 5 - min(column.unknown, 3) / 20 if fits else 0
     if column.tags == {"name"}:
-        return 5 if sorts_rows(column, texts) or _few_and_frequent(column, texts) else 0
+        are_sights = len(column.sample) >= FEWEST_ROWS and _name_sights(column)
+        return 5 if are_sights or _is_grouped(column, texts) or _few_and_frequent(column, texts) else 0
     if column.tags == {"title"}:  # Booking's few titles repeat as well, but in no order
         return 4.8 if sorts_rows(column, texts) else 0
     is_open = column.tags <= {"source", "label"}
     if is_open and _repeats(column, texts) and _name_sights(column):
         return 3
-    is_block = (
-        not column.tags and len(set(column.sample)) > 1 and column.variety < 0.2 and sorts_rows(column, texts)
-    )
-    return BY_BLOCKS if is_block and column.share(_is_proper_name) > 0.5 and column.origins < 0.5 else 0
+    if column.tags or len(set(column.sample)) < 2 or not _are_names(column):
+        return 0
+    is_block = column.variety < 0.2 and sorts_rows(column, texts)
+    return BY_BLOCKS if is_block or _comes_in_runs(column, texts) else 0
+
+
+def may_be_places(column: Column, texts: Sequence[str]) -> bool:
+    """Whether a column is worth a note, on less evidence than it takes to use it."""
+    if column.numbers > 0.5 or column.dates > 0.4 or len(set(column.sample)) < 2:
+        return False
+    if column.has("person home reply machine other answer photo trip") or column.length > 2 * LONGEST_NAME:
+        return False
+    if column.links > 0.5 or not column.tags <= ABOUT_PLACES:
+        is_short = column.links > 0.5 or column.length < LONGEST_NAME
+        is_named = (column.has("place") and column.has("name link")) or _name_sights(column)
+        return is_short and (is_named or column.tags <= ABOUT_PLACES) and _is_grouped(column, texts)
+    if _is_grouped(column, texts) or (column.has("place location sight") and column.length < 60):
+        return True
+    return len(column.sample) >= FEWEST_ROWS and _repeats(column, texts) and _are_names(column)
 
 
 def sorts_rows(column: Column, texts: Sequence[str]) -> bool:
@@ -83,6 +118,13 @@ def sorts_rows(column: Column, texts: Sequence[str]) -> bool:
     cells = _of_distinct_rows(column, texts)
     blocks = sum(1 for _ in itertools.groupby(cells))
     return column.filled > 0.8 and 2 * blocks <= len(cells) and blocks <= 1.5 * len(set(cells))
+
+
+def spells_out(column: Column, ids: Column) -> bool:
+    """Whether a column has a name of its own for most of these ids."""
+    if not column.tags <= {"name", "title"} or not column.sample or not _are_names(column):
+        return False
+    return follows(column, ids.cells) and 2 * len(set(column.cells)) > len(set(ids.cells))
 
 
 def follows(column: Column, places: Sequence[str]) -> bool:
@@ -112,6 +154,28 @@ def _of_distinct_rows(column: Column, texts: Sequence[str]) -> list[str]:
         for cell, _ in dict.fromkeys((cell, text or row) for row, (cell, text) in enumerate(rows))
         if cell
     ]
+
+
+def _is_grouped(column: Column, texts: Sequence[str]) -> bool:
+    return sorts_rows(column, texts) or _comes_in_runs(column, texts)
+
+
+def _comes_in_runs(column: Column, texts: Sequence[str]) -> bool:
+    """Whether a row repeats the one above far more often than shuffled rows would."""
+    if column.filled <= 0.8 or len(cells := _of_distinct_rows(column, texts)) < FEWEST_ROWS:
+        return False
+    repeated = sum(a == b for a, b in itertools.pairwise(cells)) / len(cells)
+    by_chance = sum((count / len(cells)) ** 2 for count in Counter(cells).values())
+    return repeated > by_chance + IN_RUNS
+
+
+def _are_names(column: Column) -> bool:
+    """Of places, and not their addresses or visitors' towns. A hotel's name may well end in its town."""
+    if column.share(lambda cell: "," in cell and (cell[0].isdigit() or cell.count(",") > 1)) > 0.5:
+        return False
+    if column.share(_is_proper_name) <= 0.5 and not (column.length < 60 and _name_sights(column)):
+        return False
+    return column.origins < 0.5 or column.share(lambda cell: "," not in cell and cell.count(" ") > 2) > 0.5
 
 
 def _repeats(column: Column, texts: Sequence[str]) -> bool:

@@ -49,6 +49,12 @@ def holds_ratings(column: Column) -> bool:
     return bare or (column.length < 50 and column.share(says_stars) > 0.8)
 
 
+def may_be_out_of_ten(column: Column) -> bool:
+    if column.numbers < 0.9 or column.counts_rows or not (values := _numbers(column)):
+        return False
+    return min(values) >= 1 and 9 <= max(values) <= 10 and sum(values) > 6 * len(values)
+
+
 def has_fractions(column: Column, step: float) -> bool:
     return any(value % step for value in _numbers(column))
 
@@ -62,7 +68,7 @@ def visit_date(column: Column) -> float:
 
 
 def written_date(column: Column) -> float:
-    if column.has(f"{NOT_THE_REVIEWS_DATE} place") or _is_part(column):
+    if column.has(NOT_THE_REVIEWS_DATE) or _is_part(column) or _is_the_places(column):
         return 0
     if column.has("person") and not column.has("review"):  # when the account was made
         return 0
@@ -102,7 +108,8 @@ def date_part(column: Column, part: str) -> float:
 
 
 def origin(column: Column) -> float:
-    if column.has("place address reply id link count language machine") and not column.has("home"):
+    is_foreign = column.has("address reply id link count language machine")
+    if (is_foreign or (column.has("place") and not column.has("person"))) and not column.has("home"):
         return 0
     if column.has("person home") and column.has("location town country home"):
         if column.has("id link date count reply") or column.share(platform_named) > 0.5:
@@ -129,9 +136,9 @@ def trip_type(column: Column) -> float:
 def visitor(column: Column) -> float:
     """An id is surer than a link, and both than a name, which people share."""
     scores = {"person id": 9, "person link": 8, "person name handle": 7.5, "person name": 7, "person": 6}
-    if (
-        score := column.named(scores | {"person title": 6, "name": 4}, "review full handle name written")
-    ) > 1:
+    # ParseHub and the like put the name of every list above a field in its header: "restaurants_users_name".
+    also = "review full handle name written" + " place" * (column.has("person") and column.variety > 0.5)
+    if (score := column.named(scores | {"person title": 6, "name": 4}, also)) > 1:
         return score if column.filled > 0.5 else score / 3
     return 2 if column.tags <= {"link"} and column.links > 0.5 and column.share(PROFILE.search) > 0.8 else 0
 
@@ -160,6 +167,10 @@ def platform(column: Column) -> float:
     if not is_open or column.links > 0.5 or column.length > 25 or column.numbers > 0.5:
         return 0
     return 5 + column.has("platform source") if column.share(platform_named) > 0.5 else 0
+
+
+def _is_the_places(column: Column) -> bool:
+    return column.has("place") and not column.has("review")
 
 
 def _is_part(column: Column) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -15,6 +16,7 @@ from tdi_core.ingest.tables.headers import LONGEST_HEADER, meaning
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
 NUMBERED = re.compile(r"(\w+)[/.\[](\d+)\]?[/.](.+)")  # reviews/0/stars
+NUMBERED_TEXTS = 3  # one review may have a "text 1" and a "text 2"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ def read_tables(name: str, data: bytes) -> list[Table]:
         tables = _from_binary(data)
     elif PurePosixPath(name).suffix.lower() in JSON_SUFFIXES:
         tables = [_from_items(nested.json_items(to_text(data)))]
+        _check_not_collapsed(tables[0])
     else:
         tables = [_from_rows(grids.csv_rows(to_text(data)))]
     if not (tables := [table for table in map(_a_review_a_row, tables) if table.numbers or table.broken]):
@@ -63,9 +66,11 @@ def _from_rows(numbered: Iterable[grids.Row], sheet: str = "") -> Table:
         if cells[0].startswith('{"ImportId"'):  # Qualtrics heads a column with a code, its question and this
             header, start = rows[index - 1][1], index
     _check_size(len(rows) - 1, len(header))
-    if grids.is_data(header):
+    if grids.is_data(header, rows[start + 1 : start + 3]):
         header, start = [""] * len(header), start - 1
-    width, kept, broken = len(header), [], {}
+    width, kept = len(header), []
+    above = [number for number, cells in rows[: max(0, start)] if 2 * len(list(filter(None, cells))) > width]
+    broken = dict.fromkeys(above, "The row is above the header.") if len(above) > grids.TITLE_ROWS else {}
     for number, cells in rows[start + 1 :]:
         if cells == header:
             broken[number] = "The row repeats the header."
@@ -135,6 +140,19 @@ def _a_review_a_row(table: Table) -> Table:
     columns = {header: [cells[row] for row, _ in rows] for header, cells in place.items()}
     columns |= {name: [review[name][row] if name in review else "" for row, review in rows] for name in names}
     return Table(columns, [table.numbers[row] for row, _ in rows], table.broken, table.sheet)
+
+
+def _check_not_collapsed(table: Table) -> None:
+    """One row with many numbered texts is many reviews, in a layout that was not understood."""
+    if len(table.numbers) != 1 or len(_a_review_a_row(table).numbers) != 1:
+        return
+    worded = [header for header, [cell] in table.columns.items() if nested.is_sentence(cell)]
+    for series, count in Counter(re.sub(r"\d+", "#", header) for header in worded).most_common(1):
+        if count >= NUMBERED_TEXTS:
+            raise InputError(
+                f'It reads as one row with {count:,} texts named like "{series[:40]}": '
+                "save it with a row or an object for each review."
+            )
 
 
 def _check_size(height: int, width: int) -> None:

@@ -9,6 +9,7 @@ from tdi_core.ingest.tables.words import word_lists
 NEVER_WORDS = "reply id link photo file address language date count other category label average"
 TRANSLATED = re.compile(r"(?i)[\W_](en|eng)$|^en[\W_]")  # "en" is a word too, so only at the ends
 SENTENCE = 25  # letters that the answers to an open question come to, and those to a closed one do not
+FEWEST_UNNAMED = 10  # texts that make a table without the help of a header; a sheet of remarks has fewer
 
 
 def text_columns(free: Sequence[Column]) -> list[Column]:
@@ -27,7 +28,9 @@ def text_columns(free: Sequence[Column]) -> list[Column]:
             also = [best] if best and _is_named_text(best) and best.length > 2 * SENTENCE else []
         else:
             also = [one for one in rest if _is_named_text(one) and one.prose > 0.4]
-        return [one for one in free if one in boxes or one in also]
+            if len(boxes) > 1:  # a survey, not all of whose boxes have a known name
+                also += [one for one in rest if is_unnamed_text(one) and _is_written_freely(one)]
+        return sorted((one for one in free if one in boxes or one in also), key=_is_side_box)
     if not best or not best.sample:  # a copy that a script made is better than nothing
         best = _longest([one for one in free if one not in own and _is_named_text(one)]) or best
     return [best] if best else []
@@ -46,7 +49,8 @@ def translation_columns(free: Sequence[Column], texts: Sequence[Column]) -> list
 def title_score(column: Column, text: Column | None) -> float:
     if column.numbers > 0.5 or column.links > 0.5 or _is_translation(column):
         return 0
-    if (score := column.named({"review title": 9, "title": 7}, also="text original rating")) > 0:
+    names = {"review title": 9, "place review title": 8, "title": 7}
+    if (score := column.named(names, also="text original rating")) > 0:
         return score
     if not text or not column.sample or column.length > min(80, 0.7 * text.length) or column.variety < 0.5:
         return 0
@@ -62,6 +66,28 @@ def is_sure(text: Column) -> bool:
     """Whether the header alone shows a table of reviews, and not any document or a list of places."""
     is_named = text.has("review text caption liked") and text.unknown < 3
     return is_named or text.has("answer") or text.header.endswith(("?", "？"))
+
+
+def stands_out(text: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column is, by its values alone, the one that holds what people wrote."""
+    if len(text.sample) < FEWEST_UNNAMED or text.filled < 0.8 or not _is_written_freely(text):
+        return False
+    rivals = [one for one in columns if one is not text and one.prose > 0.4 and one.variety > 0.5]
+    return is_unnamed_text(text) and all(2 * one.length < text.length for one in rivals)
+
+
+def says_more(column: Column, taken: Sequence[Column]) -> bool:
+    """Whether a column has far more of visitors' words than the text, or has some where that has none."""
+    if column.has(f"{NEVER_WORDS} machine translation title") or not _is_written_freely(column):
+        return False
+    if (column.has("place person") and not column.has("review text")) or _are_replies(column):
+        return False
+    if column.share(lambda cell: cell[0] == "<") > 0.5:
+        return False
+    rows = zip(column.cells, *(one.cells for one in taken), strict=True)
+    alone = sum(bool(own) and not any(others) for own, *others in rows)
+    said = sum(one.length * one.filled for one in taken)
+    return alone > 0.1 * len(column.cells) or column.length * column.filled > 1.5 * said
 
 
 def is_unnamed_text(column: Column) -> bool:
@@ -99,6 +125,16 @@ def _is_box(column: Column) -> bool:
         return column.prose > 0.4 and column.variety > 0.5
     is_open = column.is_question and column.variety > 0.5 and column.length > SENTENCE
     return is_open and column.prose > 0.4 and not column.has("name address") and column.origins < 0.4
+
+
+def _is_side_box(column: Column) -> bool:
+    """The main box asks for the reason for the rating, and names nothing in particular."""
+    is_plain = not column.unknown and not column.has("aspect liked")
+    return not (is_plain and column.has("answer") and column.has("rating overall review"))
+
+
+def _is_written_freely(column: Column) -> bool:
+    return column.prose > 0.6 and column.variety > 0.8 and column.length > 2 * SENTENCE
 
 
 def _longest(columns: Sequence[Column]) -> Column | None:
