@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from tdi_core import Workspace
-from tdi_core.insights import statistics
-from tdi_core.insights.findings import differences
-from tdi_core.insights.view import View
+from tdi_core.results import statistics
+from tdi_core.results.findings import differences
+from tdi_core.results.view import View
 from tdi_core.store import snapshot
 
 RUNS, VISITORS = 2000, 60

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tdi_core.text.reviews.sentiment import POLARITIES
+from tdi_core.reviews.sentiment import POLARITIES
 
 REVIEWS = Path(__file__).resolve().parents[2] / "shared" / "data" / "reviews"
 SIGNS = dict(zip("-=+", range(3), strict=True))

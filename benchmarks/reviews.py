@@ -17,13 +17,13 @@ from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse
 from tdi_core.encoders import tuned
 from tdi_core.encoders.spec import cache_folder
 from tdi_core.settings import sentence_spec
-from tdi_core.text.reading import CHUNK
-from tdi_core.text.reviews.clauses import sentences
-from tdi_core.text.reviews.reader import ReviewReader
-from tdi_core.text.reviews.scores import decided_classes, score
-from tdi_core.text.reviews.sentiment import POLARITIES, rating_classes
-from tdi_core.text.reviews.shipped import ENCODER
-from tdi_core.text.reviews.training import split, train_sentiment
+from tdi_core.reviews.reading import CHUNK
+from tdi_core.reviews.clauses import sentences
+from tdi_core.reviews.reader import ReviewReader
+from tdi_core.reviews.scores import decided_classes, score
+from tdi_core.reviews.sentiment import POLARITIES, rating_classes
+from tdi_core.reviews.shipped import ENCODER
+from tdi_core.reviews.training import split, train_sentiment
 
 NLPTOWN = "nlptown/bert-base-multilingual-uncased-sentiment"
 BOROBUDUR = "exports/Borobudur.csv"

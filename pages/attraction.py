@@ -8,10 +8,10 @@ from pages.widgets.text import plain
 from tdi_core.charts import maps, quality, style
 from tdi_core.charts.pictures import data_url
 from tdi_core.charts.shares import dumbbells, share_bars
-from tdi_core.insights import photos as insights
-from tdi_core.insights.reviews import photographed_and_praised
-from tdi_core.insights.view import UNASSIGNED, View
-from tdi_core.insights.wording import counted
+from tdi_core.results import photos as insights
+from tdi_core.results.reviews import photographed_and_praised
+from tdi_core.results.view import UNASSIGNED, View
+from tdi_core.wording import counted
 from tdi_core.store import categories, models
 
 MAPPED = 300  # more thumbnails than this only cover each other

@@ -8,7 +8,7 @@ from pages.widgets import figures, frame, gallery, loading
 from pages.widgets.text import plain
 from tdi_core import InputError
 from tdi_core.charts.shares import share_grid
-from tdi_core.insights.recognition import recognition_quality
+from tdi_core.results.recognition import recognition_quality
 from tdi_core.store import models
 
 MOST_UPLOADS = 40

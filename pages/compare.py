@@ -7,9 +7,9 @@ from pages.widgets.text import plain
 from tdi_core.charts import maps
 from tdi_core.charts.reviews import sentiment_bars
 from tdi_core.charts.shares import profile_bars
-from tdi_core.insights import photos as insights
-from tdi_core.insights.findings import differences
-from tdi_core.insights.reviews import aspect_shares, best_mentions
+from tdi_core.results import photos as insights
+from tdi_core.results.findings import differences
+from tdi_core.results.reviews import aspect_shares, best_mentions
 
 view = frame.begin("Compare", "What sets attractions apart.")
 if len(view.summary) < 2:

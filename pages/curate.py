@@ -7,9 +7,9 @@ import streamlit as st
 from pages.widgets import frame, gallery, jobs, loading
 from pages.widgets.text import plain
 from tdi_core import InputError
-from tdi_core.insights.photos import needs_rediscovery
-from tdi_core.insights.view import UNASSIGNED, built_photos
-from tdi_core.insights.wording import counted
+from tdi_core.results.photos import needs_rediscovery
+from tdi_core.results.view import UNASSIGNED, built_photos
+from tdi_core.wording import counted
 from tdi_core.photos.categories.curation import Curator
 from tdi_core.store import edits
 from tdi_core.store.columns import tally

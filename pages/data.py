@@ -11,7 +11,7 @@ from tdi_core import Workspace, bundle
 from tdi_core.dashboard.gate import Role
 from tdi_core.dashboard.server import BACKUP_PATH
 from tdi_core.export import TABLES, to_excel_csv
-from tdi_core.insights.wording import counted
+from tdi_core.wording import counted
 from tdi_core.store.status import Status
 
 

@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets import figures, frame, gallery, sections
 from pages.widgets.text import plain
 from tdi_core.charts.shares import share_grid
-from tdi_core.insights.findings import findings
-from tdi_core.insights.photos import cover, with_theme
+from tdi_core.results.findings import findings
+from tdi_core.results.photos import cover, with_theme
 
 view = frame.begin("Your destination", "What visitors photograph and say, attraction by attraction.")
 summary = view.summary

@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.widgets import figures, frame, gallery, quotes, sections
 from tdi_core.charts import reviews as charts
-from tdi_core.insights import reviews as insights
-from tdi_core.insights.view import View
+from tdi_core.results import reviews as insights
+from tdi_core.results.view import View
 
 
 def aspects_of(view: View) -> None:

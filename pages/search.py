@@ -6,7 +6,7 @@ import streamlit as st
 from pages.widgets import frame, gallery, loading
 from pages.widgets.text import plain
 from tdi_core.export import to_zip
-from tdi_core.insights.wording import counted
+from tdi_core.wording import counted
 from tdi_core.store import pictures
 from tdi_core.store.columns import tally
 

@@ -7,10 +7,10 @@ from pages.widgets import figures, frame, gallery, loading, quotes
 from pages.widgets.text import plain
 from tdi_core.charts import maps
 from tdi_core.charts.shares import share_grid
-from tdi_core.insights import statistics
-from tdi_core.insights.photos import by_topic_fit, overall_shares
-from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted
+from tdi_core.results import statistics
+from tdi_core.results.photos import by_topic_fit, overall_shares
+from tdi_core.results.view import View
+from tdi_core.wording import counted
 from tdi_core.store.descriptions import SEPARATOR, fallback_note
 
 

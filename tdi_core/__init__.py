@@ -4,6 +4,7 @@ import os
 
 from tdi_core.errors import ClusterError, InputError, ModelUnavailableError, TdiError, WorkspaceError
 from tdi_core.importing.summary import Choice
+from tdi_core.results.selection import Selection
 from tdi_core.workspace import Workspace
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "ClusterError",
     "InputError",
     "ModelUnavailableError",
+    "Selection",
     "TdiError",
     "Workspace",
     "WorkspaceError",

@@ -7,13 +7,12 @@ from itertools import chain
 from sqlite_utils import Database
 
 from tdi_core import settings
-from tdi_core.insights.photos import needs_rediscovery
 from tdi_core.photos.stages import PhotoStages
+from tdi_core.reviews import reading
 from tdi_core.running.cluster import Cluster
 from tdi_core.running.progress import Progress
 from tdi_core.store import attractions, categories, descriptions, models, packs
 from tdi_core.store.database import writing
-from tdi_core.text import reading
 
 
 @dataclass
@@ -38,7 +37,9 @@ def build(
                 publish(db)
         names = attractions.names(db)
         by_attraction = categories.placed(db).groupby("attraction_id")
-        summary.rediscover = [names[key] for key, photos in by_attraction if needs_rediscovery(photos)]
+        summary.rediscover = [
+            names[key] for key, photos in by_attraction if categories.needs_rediscovery(photos)
+        ]
     packs.refresh(db)
     if complete:
         summary.note = descriptions.fallback_note(models.info(db, models.DESCRIPTIONS))

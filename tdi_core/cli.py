@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tdi_core import InputError, TdiError, Workspace, bundle, terminal, whole_files
+from tdi_core import InputError, Selection, TdiError, Workspace, bundle, terminal, whole_files
 from tdi_core.dashboard.serve import serve as serve_dashboard
 from tdi_core.running import process
+from tdi_core.selection_options import selecting
 from tdi_core.terminal import say
 
 if TYPE_CHECKING:
@@ -179,6 +180,8 @@ def build(
             until.value if until else None, rediscover=rediscover or (), cluster=cluster, progress=progress
         )
     terminal.report_build(summary)
+    if "reviews" in summary.done:
+        terminal.report_news(_workspace(context))
 
 
 @app.command()
@@ -248,9 +251,11 @@ def search(
 
 
 @app.command()
+@selecting
 def export(
     context: typer.Context,
     table: str,
+    selection: Selection,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Else standard output.")
     ] = None,
@@ -259,7 +264,7 @@ def export(
     """Write photos, reviews, categories, themes, topics, aspects or imports as CSV."""
     from tdi_core.export import to_csv
 
-    content = to_csv(_workspace(context).export(table)).encode()
+    content = to_csv(_workspace(context).export(table, selection)).encode()
     if output:
         _write(context, output, content)
     else:
@@ -267,11 +272,37 @@ def export(
 
 
 @app.command()
-def report(context: typer.Context, file: Path, attraction: Attraction = None, workspace: File = None) -> None:
-    """Write one self-contained HTML report."""
-    if file.suffix.lower() not in (".html", ".htm"):
-        raise InputError("Give the report a name that ends in .html.")
-    _write(context, file, _workspace(context).report(attraction).encode())
+@selecting
+def findings(
+    context: typer.Context, selection: Selection, as_json: Json = False, workspace: File = None
+) -> None:
+    """Say what stands out and what has changed, the weightiest first."""
+    results = _workspace(context).results(selection)
+    say(f"{results.name}: {results.covers}. {results.left_out}".strip())
+    for finding in results.findings:
+        fields = {"kind": finding.kind, "attraction": finding.attraction, "text": finding.text}
+        print(json.dumps(fields) if as_json else terminal.printable(finding.text))
+    if not results.findings:
+        say("Nothing stands out clearly.")
+
+
+@app.command()
+@selecting
+def report(
+    context: typer.Context,
+    file: Path,
+    selection: Selection,
+    template: Annotated[Path | None, Option(metavar="FILE", help="Your own .pptx, for its look.")] = None,
+    workspace: File = None,
+) -> None:
+    """Write a report: .html, .pptx or .xlsx."""
+    kind = {".htm": "html", ".html": "html", ".pptx": "pptx", ".xlsx": "xlsx"}.get(file.suffix.lower())
+    if not kind:
+        raise InputError("Give the report a name that ends in .html, .pptx or .xlsx.")
+    if template and file.exists() and file.samefile(template):
+        raise InputError(f"{file} is the template itself: give the report another name.")
+    content = _workspace(context).document(kind, selection, template=template and template.read_bytes())
+    _write(context, file, content)
 
 
 @app.command()

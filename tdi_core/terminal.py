@@ -12,8 +12,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from tdi_core.errors import InputError
-from tdi_core.insights.wording import counted
 from tdi_core.running.progress import Progress
+from tdi_core.wording import counted
 
 if TYPE_CHECKING:
     from tdi_core.build import BuildSummary
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tdi_core.photos.retrieval.classifying import Classification
     from tdi_core.photos.retrieval.index import Hit
     from tdi_core.store.status import Status
+    from tdi_core.workspace import Workspace
 
 Result = TypeVar("Result")
 SHOWN = 20  # lines of a long list
@@ -129,6 +130,13 @@ def report_build(summary: BuildSummary) -> None:
         say(summary.note)
     for name in summary.rediscover:
         say(f'Many new photos of "{name}" fit no category: `tdi build --rediscover NAME` may find new ones.')
+
+
+def report_news(workspace: Workspace) -> None:
+    from tdi_core.sections.overall import latest_import
+
+    if news := latest_import(workspace.results().of_all_groups()):
+        say("\n".join([news.sentence, *(f"  {card.text}" for card in news.cards)]))
 
 
 def each_readable(files: Iterable[str], work: Callable[[str], Result]) -> Iterator[tuple[str, Result]]:

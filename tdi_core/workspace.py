@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from tdi_core.errors import InputError, WorkspaceError
+from tdi_core.results.selection import Selection
 from tdi_core.running.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -23,9 +24,10 @@ if TYPE_CHECKING:
     from tdi_core.photos.categories.curation import Curator
     from tdi_core.photos.retrieval.finder import Finder
     from tdi_core.photos.retrieval.training import RetrievalResult
+    from tdi_core.results.results import Results
+    from tdi_core.reviews.training import TrainingResult
     from tdi_core.settings import Settings
     from tdi_core.store.status import Status
-    from tdi_core.text.reviews.training import TrainingResult
 
 PathLike = str | os.PathLike[str]
 
@@ -133,12 +135,21 @@ class Workspace:
         with self.open() as db:
             return status.read(db)
 
-    def export(self, table: str) -> pd.DataFrame:
-        """One of photos, reviews, categories, themes, topics, aspects and imports."""
+    def export(self, table: str, selection: Selection | None = None) -> pd.DataFrame:
+        """One of photos, reviews, categories, themes, topics, aspects and imports, by default of all."""
         from tdi_core import export
 
-        with self.open() as db:
-            return export.table(db, table)
+        results = self.results(selection)
+        if not (selection and (selection.attraction or selection.group)):
+            results = results.of_all_groups()
+        return export.table(results, table)
+
+    def results(self, selection: Selection | None = None) -> Results:
+        """The one way to read: shares, comparisons, changes, findings, photos and quotes."""
+        from tdi_core.results.dataset import Dataset
+        from tdi_core.results.results import Results
+
+        return Results(Dataset.current(str(self.path.resolve()), self.open), selection or Selection())
 
     def finder(self, progress: Progress = silent) -> Finder:
         """Classifies photos and searches. Keep it for many queries, and get a new one after a change."""
@@ -148,17 +159,29 @@ class Workspace:
             return Finder(db, progress)
 
     def related_words(self, word: str, progress: Progress = silent) -> list[str]:
-        from tdi_core.text.related import related_words
+        from tdi_core.reviews.related import related_words
 
         with self.open() as db:
             return related_words(db, word, progress)
 
     def report(self, attraction: str | None = None) -> str:
         """One self-contained HTML page about the destination or an attraction."""
-        from tdi_core.report.render import render
+        return self.document("html", Selection(attraction=attraction)).decode()
 
-        with self.open() as db:
-            return render(db, attraction)
+    def document(
+        self,
+        kind: str,
+        selection: Selection | None = None,
+        *against: Selection,
+        pins: Sequence[str] = (),
+        template: bytes | None = None,
+    ) -> bytes:
+        """A selection or a comparison as "html", "pptx" or "xlsx". `template` is a presentation of yours."""
+        from tdi_core.report import render
+        from tdi_core.sections import documents
+
+        results = self.results(selection)
+        return render(kind, documents.of(results.against(*against) if against else results, pins), template)
 
     def backup(self, file: PathLike) -> None:
         """Write a sound copy, even during an import or a build."""
@@ -232,7 +255,7 @@ class Workspace:
         self, encoder: str | None = None, *, fine_tune: bool = False, progress: Progress = silent
     ) -> TrainingResult:
         """Learn from the rated reviews. The result is adopted only if it wins on held-back ones."""
-        from tdi_core.text.reading import train
+        from tdi_core.reviews.reading import train
 
         with self._changing(exclusive=True) as db:
             return train(db, encoder, fine_tune, progress)

@@ -23,7 +23,7 @@ from tdi_core.photos import appearance
 from tdi_core.settings import Settings
 from tdi_core.store import pictures, readings
 from tdi_core.store.database import connect, frame, writing
-from tdi_core.text.reviews.reader import ReviewReader
+from tdi_core.reviews.reader import ReviewReader
 from tdi_core.vectors import unit
 
 PHOTOS_A_PLACE = 500

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import loading
 from tdi_core.export import to_excel_csv
-from tdi_core.insights.wording import counted
+from tdi_core.wording import counted
 
 TOO_FEW = "Too few to say."
 

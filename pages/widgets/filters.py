@@ -5,9 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.widgets.text import country_name, language_name, plain
-from tdi_core.insights.segments import Segment
-from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted
+from tdi_core.results.segments import Segment
+from tdi_core.results.view import View
+from tdi_core.wording import counted
 
 FILTERS: dict[str, tuple[str, Callable[[str], str]]] = {
     "residence": ("Domestic or foreign", str),

@@ -13,9 +13,9 @@ from pages.widgets.filters import choose_segment, explain
 from pages.widgets.text import plain
 from tdi_core import TdiError
 from tdi_core.dashboard.gate import Role
-from tdi_core.insights.segments import Segment
-from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted, listed
+from tdi_core.results.segments import Segment
+from tdi_core.results.view import View
+from tdi_core.wording import counted, listed
 
 LOGO = str(Path(__file__).with_name("logo.svg"))
 PAGES = {

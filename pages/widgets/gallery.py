@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.widgets import loading
 from pages.widgets.text import plain
 from tdi_core.charts.pictures import mosaic
-from tdi_core.insights.wording import counted
+from tdi_core.wording import counted
 from tdi_core.store import pictures
 
 ATTRACTIONS = 16  # to a page of cards or a chart

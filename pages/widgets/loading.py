@@ -13,9 +13,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from tdi_core import Workspace, bundle
 from tdi_core.dashboard import launch
 from tdi_core.dashboard.gate import ROLE_HEADER, Role
-from tdi_core.insights.reviews import reviews_with
-from tdi_core.insights.segments import Segment
-from tdi_core.insights.view import View
+from tdi_core.results.reviews import reviews_with
+from tdi_core.results.segments import Segment
+from tdi_core.results.view import View
 from tdi_core.store import facts, readings
 from tdi_core.store import snapshot as snapshots
 from tdi_core.store.status import Status

@@ -13,7 +13,7 @@ from tdi_core import Choice
 from tdi_core.importing.summary import UNNAMED, Destination, ImportSummary, PartSummary
 from tdi_core.ingest.records import Skipped
 from tdi_core.ingest.tables.fields import FIELDS, PHOTO_ONLY, REVIEW_ONLY, SEVERAL
-from tdi_core.insights.wording import counted
+from tdi_core.wording import counted
 
 PARTS, PLACES = 12, 9  # to a page
 MAIN_FIELDS = {

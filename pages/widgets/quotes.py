@@ -8,9 +8,9 @@ import streamlit as st
 from pages.widgets import loading
 from pages.widgets.gallery import paged
 from pages.widgets.text import country_name, plain
-from tdi_core.insights.reviews import sentences_with
-from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted
+from tdi_core.results.reviews import sentences_with
+from tdi_core.results.view import View
+from tdi_core.wording import counted
 
 BADGES = {
     "positive": ":blue-badge[Positive]",

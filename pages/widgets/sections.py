@@ -9,12 +9,12 @@ from pages.widgets import gallery, loading, quotes
 from pages.widgets.figures import TOO_FEW, draw, panel
 from pages.widgets.text import plain
 from tdi_core.charts.shares import gap_dumbbells, share_bars
-from tdi_core.insights import gap
-from tdi_core.insights.findings import evidence, findings
-from tdi_core.insights.photos import cover, overall_shares, with_theme
-from tdi_core.insights.reviews import best_quotes, leading_aspects
-from tdi_core.insights.view import View
-from tdi_core.insights.wording import counted
+from tdi_core.results import gap
+from tdi_core.results.findings import evidence, findings
+from tdi_core.results.photos import cover, overall_shares, with_theme
+from tdi_core.results.reviews import best_quotes, leading_aspects
+from tdi_core.results.view import View
+from tdi_core.wording import counted
 
 
 def findings_list(view: View, attraction: str | None = None) -> None:

@@ -35,8 +35,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 def _preload() -> None:
     """Import the pages' libraries while the browser starts."""
-    import tdi_core.charts.shares
-    import tdi_core.insights.findings  # noqa: F401
+    import tdi_core.sections.charts.drawing
+    import tdi_core.sections.documents  # noqa: F401
 
     gc.freeze()  # or every full collection walks their objects, and a page stalls for 0.2 s
 

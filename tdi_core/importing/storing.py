@@ -25,12 +25,12 @@ ROWS_A_REPORT = 1000
 def store(db: Database, workspace: Path, plan: Plan, progress: Progress) -> ImportSummary:
     _detect_languages(plan, progress)
     changes = plan.photos.changes(), plan.reviews.changes()
-    summary = plan.counted(*changes)
+    summary, date = plan.counted(*changes), imports.now()
     with changing(db, workspace, *changes):
         for attraction_id, name in plan.places.new.items():
             attractions.add(db, name, attraction_id)
         for planned in plan.imports:
-            summary.ids += _record(db, plan, planned)
+            summary.ids += _record(db, plan, planned, date)
         save(db, plan.photos, plan.reviews, *changes)
     return summary
 
@@ -48,7 +48,7 @@ def save(
     upkeep.save_photos(db, photos, photo_changes)
     upkeep.save_reviews(db, reviews, review_changes)
     if (reshuffled := upkeep.reshuffled(review_changes)) and readings.exist(db):
-        from tdi_core.text.reviews.sentiment import decide
+        from tdi_core.reviews.sentiment import decide
 
         readings.relabel(db, reshuffled, decide)  # a review's label depends on the attraction's others
     upkeep.collect_garbage(db)
@@ -69,7 +69,7 @@ def store_fetched(
                 imports.add_skipped(db, None, [record])
                 continue
             if not summary.ids:
-                summary.ids.append(imports.add(db, path, filled(options)))
+                summary.ids.append(imports.add(db, imports.now(), path, filled(options)))
                 imports.add_part(db, summary.ids[0], part)
             is_new = _add_fetched(db, record, part.id, platform)
             summary += ImportSummary(photos=is_new, duplicate_photos=not is_new)
@@ -101,13 +101,13 @@ def _detect_languages(plan: Plan, progress: Progress) -> None:
             progress("Reading reviews", done, len(ledger.versions))
 
 
-def _record(db: Database, plan: Plan, planned: Planned) -> list[int]:
+def _record(db: Database, plan: Plan, planned: Planned, date: str) -> list[int]:
     """Its id. An import that could use nothing gets none, and leaves only its reasons."""
     scan, summary, import_id = planned.scan, planned.summary, None
     if planned.parts:
         is_sample = f"{scan.path}/".startswith(f"{files.location(bundle.SAMPLE)}/")
         import_id = imports.add(
-            db, _on_record(scan.path), _options(plan.options, planned), synthetic=is_sample
+            db, date, _on_record(scan.path), _options(plan.options, planned), synthetic=is_sample
         )
         for part in planned.parts:
             imports.add_part(db, import_id, part)

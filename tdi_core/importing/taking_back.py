@@ -7,9 +7,9 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from tdi_core.importing.storing import changing, save
-from tdi_core.insights.wording import counted, listed
 from tdi_core.store import attractions, edits, imports, merges, upkeep
 from tdi_core.store.ledger import Photos, Reviews
+from tdi_core.wording import counted, listed
 
 
 @dataclass(frozen=True)

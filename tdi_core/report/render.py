@@ -14,11 +14,11 @@ from tdi_core.charts import reviews as review_charts
 from tdi_core.charts.pictures import data_url, mosaic
 from tdi_core.charts.shares import gap_dumbbells, share_bars, share_grid
 from tdi_core.errors import WorkspaceError
-from tdi_core.insights import gap
-from tdi_core.insights import photos as photo_insights
-from tdi_core.insights import reviews as review_insights
-from tdi_core.insights.findings import evidence, findings
-from tdi_core.insights.view import View
+from tdi_core.results import gap
+from tdi_core.results import photos as photo_insights
+from tdi_core.results import reviews as review_insights
+from tdi_core.results.findings import evidence, findings
+from tdi_core.results.view import View
 from tdi_core.store import attractions, pictures, readings, snapshot
 
 MOST_ATTRACTIONS = 40

@@ -5,6 +5,7 @@ from sqlite_utils import Database
 
 from tdi_core.store.database import as_list, frame, insert
 
+UNASSIGNED = "Other photos"
 PLACEMENT = ["photo_id", "category_id", "copy_of", "late", "fit", "rank", "x", "y"]
 
 
@@ -69,6 +70,19 @@ def with_edits(db: Database, photos: pd.DataFrame, attraction_id: int | None = N
     photos["hidden"] = photos.category_id.isin(categories.index[categories.hidden]).astype(bool)
     photos["category"] = photos.category_id.map(_distinct_names(categories, photos.category_id))
     return photos
+
+
+def built_photos(photos: pd.DataFrame) -> pd.DataFrame:
+    """Those that a build has placed, without copies. Each has a category, if only UNASSIGNED."""
+    photos = photos[photos.placed & photos.copy_of.isna()]
+    names = sorted({*photos.category.cat.categories, UNASSIGNED})
+    return photos.assign(category=photos.category.cat.set_categories(names).fillna(UNASSIGNED))
+
+
+def needs_rediscovery(photos: pd.DataFrame) -> bool:
+    """Whether so many later photos fit no category that they probably hold a new one."""
+    strays = (photos.late & photos.category_id.isna() & ~photos.moved).sum()
+    return bool(strays >= 10 and strays >= 0.2 * photos.late.sum())
 
 
 def add(db: Database, attraction_id: int, name: str) -> int:

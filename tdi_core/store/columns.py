@@ -27,13 +27,17 @@ def among(ids: pd.Series | pd.Index, wanted: pd.Index) -> np.ndarray:
     return table.take(keys)
 
 
+def positions(ids: pd.Index, within: pd.Index) -> np.ndarray:
+    """`within.get_indexer(ids)` for row ids, without hashing them."""
+    keys = ids.to_numpy(int)
+    table = np.full(1 + max(keys.max(initial=0), within.to_numpy(int).max(initial=0)), -1)
+    table[within.to_numpy(int)] = np.arange(len(within))
+    return table.take(keys)
+
+
 def one_of(values: pd.Series, wanted: Collection[str]) -> np.ndarray:
     """`values.isin(wanted)` for a categorical, without hashing its rows."""
-    column, keep = values.array, np.zeros(len(values), bool)
-    for name in wanted:
-        if name in column.categories:
-            keep |= column.codes == column.categories.get_loc(name)
-    return keep
+    return np.append(values.array.categories.isin(list(wanted)), False).take(values.array.codes)
 
 
 def tally(values: pd.Series) -> pd.Series:

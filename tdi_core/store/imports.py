@@ -53,10 +53,14 @@ def find(db: Database, import_id: int | None) -> Import:
     return found[-1]
 
 
-def add(db: Database, path: str, options: Mapping[str, Any], *, synthetic: bool = False) -> int:
-    now = datetime.datetime.now().isoformat(" ", "seconds")
+def now() -> str:
+    """Exact enough to tell one command's imports from the next one's."""
+    return datetime.datetime.now().isoformat(" ", "milliseconds")
+
+
+def add(db: Database, date: str, path: str, options: Mapping[str, Any], *, synthetic: bool = False) -> int:
     sql = "INSERT INTO imports (date, path, options, synthetic) VALUES (?, ?, ?, ?) RETURNING id"
-    return db.execute(sql, [now, path, json.dumps(options, ensure_ascii=False), synthetic]).fetchone()[0]
+    return db.execute(sql, [date, path, json.dumps(options, ensure_ascii=False), synthetic]).fetchone()[0]
 
 
 def update(db: Database, import_id: int, **values: Any) -> None:
@@ -126,6 +130,18 @@ def synthetic_attractions(db: Database) -> set[int]:
         for kind in ("photo", "review")
     )
     return {row[0] for row in db.execute(sql)}
+
+
+def latest_reviews(db: Database) -> list[int]:
+    """Those that the latest import of reviews was the first to bring, with the others of its command."""
+    rows = db.execute(
+        """WITH latest AS (SELECT parts.id FROM parts JOIN imports ON imports.id = import_id WHERE date = (
+            SELECT max(date) FROM imports WHERE json_extract(counts, '$.reviews') > 0))
+        SELECT DISTINCT item_id FROM review_versions AS own WHERE part_id IN latest AND NOT EXISTS (
+            SELECT 1 FROM review_versions WHERE item_id = own.item_id
+            AND part_id < (SELECT min(id) FROM latest))"""
+    )
+    return [row[0] for row in rows]
 
 
 def put_images(db: Database, images: Mapping[str, Image]) -> None:

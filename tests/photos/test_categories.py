@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tdi_core.ingest.keys import content_hash
-from tdi_core.insights.photos import needs_rediscovery
+from tdi_core.results.photos import needs_rediscovery
 from tdi_core.photos.categories import siamese
 from tdi_core.photos.categories.discovery import discover
 from tdi_core.photos.validation import farthest_from_diagonal, folds

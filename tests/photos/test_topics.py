@@ -1,7 +1,7 @@
 import numpy as np
 
 from tdi_core import bundle
-from tdi_core.text.topics import find_topics
+from tdi_core.photos.descriptions.topics import find_topics
 
 
 def test_words_tell_topics_apart():

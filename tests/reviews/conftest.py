@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from tdi_core.text.reviews.reader import ReviewReader
-from tdi_core.text.reviews.shipped import ENCODER
+from tdi_core.reviews.reader import ReviewReader
+from tdi_core.reviews.shipped import ENCODER
 
 
 @pytest.fixture(scope="session")

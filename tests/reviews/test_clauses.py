@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdi_core.text.reviews.clauses import LONGEST_CLAUSE, LONGEST_REVIEW, clause_texts, clauses, sentences
+from tdi_core.reviews.clauses import LONGEST_CLAUSE, LONGEST_REVIEW, clause_texts, clauses, sentences
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tdi_core.text.reviews.feelings import feeling_words
+from tdi_core.reviews.feelings import feeling_words
 
 
 @pytest.mark.parametrize(

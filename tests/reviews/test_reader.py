@@ -7,8 +7,8 @@ import pytest
 
 from tdi_core.encoders import hub
 from tdi_core.errors import InputError
-from tdi_core.text.reviews.reader import Mention, ReviewReader, decide
-from tdi_core.text.reviews.shipped import ASPECTS, ENCODER
+from tdi_core.reviews.reader import Mention, ReviewReader, decide
+from tdi_core.reviews.shipped import ASPECTS, ENCODER
 
 PRAISE = [
     "Unmissable\nWe had a wonderful day here and would happily come back.",
@@ -133,7 +133,7 @@ def test_an_encoder_that_the_heads_were_not_made_for_is_refused() -> None:
 def test_reading_imports_no_torch(reader: ReviewReader) -> None:
     reader.read(["The model is converted by now."])
     code = (
-        "import sys; from tdi_core.text.reviews.reader import ReviewReader;"
+        "import sys; from tdi_core.reviews.reader import ReviewReader;"
         f"ReviewReader({ENCODER!r}).read(['Lovely']); from tdi_core.encoders.runtime import has_gpu;"
         "assert has_gpu() or 'torch' not in sys.modules"
     )

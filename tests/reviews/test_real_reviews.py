@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import reviews
 from benchmarks.review_data import REVIEWS, one_sided
-from tdi_core.text.reviews.scores import score
+from tdi_core.reviews.scores import score
 
 pytestmark = pytest.mark.skipif(not REVIEWS.exists(), reason=f"the real reviews are not at {REVIEWS}")
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from tdi_core.text.reviews.scores import Scores, score
-from tdi_core.text.reviews.sentiment import decide, rating_classes
+from tdi_core.reviews.scores import Scores, score
+from tdi_core.reviews.sentiment import decide, rating_classes
 
 NEGATIVE, NEUTRAL, POSITIVE = (0.9, 0.07, 0.03), (0.05, 0.8, 0.15), (0.01, 0.09, 0.9)
 

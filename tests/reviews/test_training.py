@@ -7,9 +7,9 @@ import pytest
 
 from tdi_core.encoders import names
 from tdi_core.errors import InputError, ModelUnavailableError
-from tdi_core.text.reviews.reader import ReviewReader, decide
-from tdi_core.text.reviews.shipped import ENCODER
-from tdi_core.text.reviews.training import TrainingResult, split, train_sentiment
+from tdi_core.reviews.reader import ReviewReader, decide
+from tdi_core.reviews.shipped import ENCODER
+from tdi_core.reviews.training import TrainingResult, split, train_sentiment
 
 BERT = "google-bert/bert-base-uncased"  # TourBERT's architecture
 Rated = tuple[list[str], list[int]]

@@ -10,10 +10,10 @@ import pandas as pd
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tdi_core.text.reviews import shipped
-from tdi_core.text.reviews.clauses import clause_texts
-from tdi_core.text.reviews.layer import fit_layer
-from tdi_core.text.reviews.words import word_features
+from tdi_core.reviews import shipped
+from tdi_core.reviews.clauses import clause_texts
+from tdi_core.reviews.layer import fit_layer
+from tdi_core.reviews.words import word_features
 from tdi_core.vectors import unit
 from training.reviews import sources
 from training.reviews.networks import AspectNetwork, SentimentNetwork, optimise, predict

@@ -1,4 +1,4 @@
-"""The shipped heads in torch, for fitting. `tdi_core.text.reviews.shipped` runs the same sums in NumPy."""
+"""The shipped heads in torch, for fitting. `tdi_core.reviews.shipped` runs the same sums in NumPy."""
 
 from collections.abc import Callable, Sequence, Sized
 
@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tdi_core.text.reviews.shipped import ASPECTS, CHANNELS, CLAUSE_WIDTH, LENGTH_POWER
+from tdi_core.reviews.shipped import ASPECTS, CHANNELS, CLAUSE_WIDTH, LENGTH_POWER
 
 
 class Groups:

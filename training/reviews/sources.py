@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
-from tdi_core.text.reviews.clauses import Span, clauses, opening_clauses
-from tdi_core.text.reviews.sentiment import rating_classes
-from tdi_core.text.reviews.shipped import ASPECTS
+from tdi_core.reviews.clauses import Span, clauses, opening_clauses
+from tdi_core.reviews.sentiment import rating_classes
+from tdi_core.reviews.shipped import ASPECTS
 
 HERE = Path(__file__).parent
 KEYS = [aspect_key(aspect) for aspect in ASPECTS]

@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from tdi_core.text.reviews.scores import score
-from tdi_core.text.reviews.sentiment import TYPICAL_MIX, to_probabilities
-from tdi_core.text.reviews.shipped import ASPECT_THRESHOLD
-from tdi_core.text.reviews.words import word_features
+from tdi_core.reviews.scores import score
+from tdi_core.reviews.sentiment import TYPICAL_MIX, to_probabilities
+from tdi_core.reviews.shipped import ASPECT_THRESHOLD
+from tdi_core.reviews.words import word_features
 from training.reviews import fit, sources
 from training.reviews.networks import predict
 from training.reviews.token_cache import token_vectors

@@ -7,10 +7,10 @@ import pandas as pd
 from sqlite_utils import Database
 
 from tdi_core.errors import InputError
-from tdi_core.insights.view import UNASSIGNED
-from tdi_core.insights.wording import counted
 from tdi_core.photos.categories import clusters
 from tdi_core.store import categories, edits, models, pictures
+from tdi_core.store.categories import UNASSIGNED
+from tdi_core.wording import counted
 
 LONGEST_NAME = 80
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.photos.descriptions import circumstances, daylight
+from tdi_core.photos.descriptions import circumstances, daylight, topic_encoder, topics
 from tdi_core.photos.descriptions.annotations import annotate
 from tdi_core.photos.descriptions.vocabulary import load_vocabulary, themes_by_phrase
 from tdi_core.photos.encoding import Vectors
@@ -17,7 +17,6 @@ from tdi_core.store import descriptions, models
 from tdi_core.store.database import writing
 from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.store.models import Model
-from tdi_core.text import topic_encoder, topics
 
 CHUNK = 5000
 

@@ -1,1 +1,0 @@
-"""Altair charts and photo mosaics, used by the pages and the report alike."""

@@ -1,1 +1,0 @@
-"""Shares, intervals, comparisons and findings: data frames in, data frames out."""

@@ -1,0 +1,1 @@
+"""A `Selection` in; shares, comparisons, changes and findings out."""

@@ -1,0 +1,1 @@
+"""What is said about results, defined once for the pages and every report."""

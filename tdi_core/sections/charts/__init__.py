@@ -1,0 +1,1 @@
+"""Altair charts and photo mosaics, for the pages and the HTML report."""

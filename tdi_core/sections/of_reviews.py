@@ -1,0 +1,233 @@
+"""Sections about what visitors say. Each is None where there are no reviews for it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from tdi_core.results import findings, reviews, statistics
+from tdi_core.results.evidence import Evidence
+from tdi_core.results.measures import COMPLAINTS, MEASURES, PRAISE, STARS
+from tdi_core.results.measures import SENTIMENT as FEELING
+from tdi_core.results.results import Results
+from tdi_core.sections import tables
+from tdi_core.sections.section import SENTIMENT, VISITORS, Card, Chart, Section
+from tdi_core.wording import counted, country_name, percent
+
+REVIEWS = tables.shares("review")
+SIDES = {"Complaints": SENTIMENT["Negative"], "Praise": SENTIMENT["Positive"]}
+
+
+def trend(results: Results) -> Section | None:
+    table = results.trend()
+    if (table.reviews > 0).sum() < 2 or not table.enough.any():
+        return None
+    is_stars = "stars" in table
+    measure, value, name = (
+        (STARS, "stars", "Stars on average") if is_stars else (FEELING, "share", "Negative reviews")
+    )
+    marks = tables.marks(table.rename(columns={"reviews": "count"}), "period", name, value).assign(
+        enough=table.enough
+    )
+    own = [change for change in results.changes if change.measure is measure]
+    told = sorted(findings.of_changes(own, results.view, results.whose), key=lambda finding: -finding.worth)
+    overall = next((figure.text for figure in results.headline if figure.label in (name, "Negative")), "")
+    steady = f"Reviews average {overall} stars" if is_stars else f"{overall} of reviews are negative"
+    undated = len(results.reviews) - table.reviews.sum()
+    spans = dict(zip(table.period, table.span, strict=True))
+
+    def evidence(period: str, _: str) -> Evidence:
+        then = results.view.during(spans[period])
+        return measure.evidence(then, "negative", f"{results.title} · {period}")
+
+    return Section(
+        "Over time",
+        told[0].text if told else f"{steady}, with no clear break over time.",
+        f"{name}, with the likely range, above the number of reviews. Hollow points rest on too few."
+        + f" Left out: {counted(undated, 'review')} that are undated or older." * bool(undated),
+        chart=Chart(
+            "trend",
+            marks,
+            {name: VISITORS if is_stars else SENTIMENT["Negative"]},
+            "stars" if is_stars else "share",
+        ),
+        evidence=evidence,
+        **tables.plain(table, {"period": "Period", "reviews": "Reviews", value: name} | tables.RANGE),
+    )
+
+
+def quotes(results: Results, side: str) -> Section | None:
+    """The leading subjects of praise or complaints, in visitors' words."""
+    measure, table = MEASURES[side], results.shares(side).head(3)
+    if table.empty:
+        return None
+    cards, rows = [], []
+    for row in table.itertuples():
+        evidence = partial(results.evidence, side, row.label)
+        own = results.library.quotes(evidence(), 2)
+        share = f", {percent(row.share)} of all" if row.enough else ""
+        cards.append(Card(row.label, counted(row.count, "review") + share, quotes=own, evidence=evidence))
+        rows += [(row.label, *quote[:5]) for quote in own]
+    first, title = table.iloc[0], "What visitors praise" if measure is PRAISE else "What visitors criticise"
+    sentence = (
+        f"{measure.says(measure.claim, first.label, first.share, results.where)}."
+        if first.enough
+        else f"{title}."
+    )
+    quoted = pd.DataFrame(rows, columns=["Subject", "Quote", "Attraction", "Date", "Stars", "Country"])
+    return Section(title, sentence, "", quoted, cards=cards)
+
+
+def aspects(results: Results) -> Section | None:
+    table, title = results.aspects(), "Praise and complaints"
+    if table.empty or not table.enough.all():
+        return tables.too_few(title) if len(table) else None
+    long = (
+        table.head(12).rename(columns=str.capitalize).melt("Label", list(SIDES), "series", ignore_index=False)
+    )
+    marks = tables.marks(long.sort_index(kind="stable").assign(count=None), "Label", "series", "value")
+    praised, faulted = (table.loc[table[side].idxmax()] for side in ("praise", "complaints"))
+    parts = [
+        f"{row.label.lower()} draws the most {side} ({counted(row[side], 'review')})"
+        for side, row in (("praise", praised), ("complaints", faulted))
+        if row[side]
+    ]
+    headers = {
+        "label": "Subject",
+        "praise": "Praise",
+        "complaints": "Complaints",
+        "count": "Reviews that mention it",
+        "share": "Share of reviews",
+    }
+    return Section(
+        title,
+        f"{', and '.join(parts).capitalize() or title}.",
+        "The number of reviews that speak well or badly of each subject.",
+        chart=Chart("opposed", marks, SIDES, "count"),
+        evidence=lambda aspect, side: results.evidence(side.lower(), aspect),
+        **tables.plain(table, headers),
+    )
+
+
+def costs(results: Results) -> Section | None:
+    table = results.costs()
+    clear = table[table.clear]
+    if clear.empty:
+        return None
+    first, name = clear.iloc[0], "Stars off the average"
+    shown = clear.assign(low=clear.low * clear.share, high=clear.high * clear.share).head(8)
+    headers = {
+        "label": "Complaint",
+        "count": "Reviews",
+        "share": "Share of reviews",
+        "stars_lost": "Stars fewer in such a review",
+    }
+    return Section(
+        "What to fix first",
+        f"{COMPLAINTS.says(COMPLAINTS.subject, first.label)} cost the most: they are in "
+        f"{percent(first.share)} of reviews, which give {first.stars_lost:.1f} stars fewer.",
+        "Stars off the average rating, with other complaints held equal. An association, not a proven cause.",
+        chart=Chart(
+            "bars", tables.marks(shown, "label", name, "off_average"), {name: SENTIMENT["Negative"]}, "amount"
+        ),
+        evidence=lambda aspect, _: results.evidence("complaints", aspect),
+        **tables.plain(clear, headers | tables.RANGE | {"off_average": name}),
+    )
+
+
+def markets(results: Results) -> Section | None:
+    table = results.markets()
+    if len(table) < 2 or not table.enough.all():
+        return None
+    table = table.assign(country=table.origin.map(country_name))
+    codes, first = dict(zip(table.country, table.origin, strict=True)), table.iloc[0]
+    headers = (
+        {"country": "Country"} | REVIEWS | {"like_for_like": "Stars", "others": "Everyone else’s stars there"}
+    )
+    return Section(
+        "Where reviewers come from",
+        f"{first.country} leads, with {percent(first.share)} of the reviews that name a country.",
+        f"Share of the {counted(first.total, 'review')} that name a country.",
+        chart=Chart("bars", tables.marks(table, "country", "Reviews"), {"Reviews": VISITORS}),
+        evidence=lambda country, _: Evidence.of_reviews(
+            f"{country} · {results.name}", results.reviews.index[results.reviews.origin == codes[country]]
+        ),
+        **tables.plain(table.rename(columns={"rest": "others"}), headers),
+    )
+
+
+def by_attraction(results: Results, shown: slice) -> Section | None:
+    """The most criticised first."""
+    table = results.shares("sentiment", by_attraction=True)
+    enough = table[table.enough]
+    if enough.attraction.nunique() < 2:
+        return None
+    negative = enough.share.where(enough.label == "negative", 0).groupby(enough.attraction).sum()
+    order = negative.sort_values(ascending=False, kind="stable").index
+    few = table.attraction[~table.enough].nunique()
+    return Section(
+        "How reviews feel, by attraction",
+        f"{order[0]} has the largest share of negative reviews: {percent(negative.max())}.",
+        "From their words, not their stars."
+        + f" Too few to say for {counted(few, 'attraction')}." * bool(few),
+        chart=feelings_chart(enough, "attraction", order[shown]),
+        evidence=lambda attraction, feeling: results.at(attraction).evidence("sentiment", feeling.lower()),
+        **tables.plain(table, {"attraction": "Attraction", "label": "Feeling"} | REVIEWS),
+    )
+
+
+def stars_beside_words(results: Results) -> Section | None:
+    view, title = results.view, "Stars beside words"
+    table, agreement = view.memo(reviews.stars_against_text)
+    if table.empty or table["count"].sum() < statistics.FEWEST:
+        return tables.too_few(title) if len(table) else None
+
+    def evidence(stars: str, feeling: str) -> Evidence:
+        chosen = (reviews.star_names(view.read) == stars) & (view.read.sentiment == feeling.lower())
+        return Evidence.of_reviews(
+            f"{feeling} reviews with {stars} · {results.name}", view.read.index[chosen]
+        )
+
+    table = table.rename(columns={"stars": "given"})
+    return Section(
+        title,
+        f"Stars and words agree in {agreement:.0%} of reviews.",
+        "The words are read without the stars.",
+        chart=feelings_chart(table, "given", sorted(set(table.given[table.enough]), reverse=True))
+        if table.enough.any()
+        else None,
+        evidence=evidence,
+        is_detail=True,
+        **tables.plain(table, {"given": "Stars", "label": "Feeling"} | REVIEWS),
+    )
+
+
+def feeling_words(results: Results, polarity: str) -> Section | None:
+    view, title = results.view, f"Words of {'delight' if polarity == 'positive' else 'displeasure'}"
+    table = view.memo(reviews.feeling_counts).query("polarity == @polarity")
+    if table.empty:
+        return None
+
+    def evidence(word: str, _: str) -> Evidence:
+        used = view.feelings.review_id[view.feelings.word == word]
+        return Evidence.of_reviews(f"“{word}” · {results.name}", pd.Index(used.unique()))
+
+    return Section(
+        title,
+        f"“{table.word.iloc[0]}” is in {counted(table['count'].iloc[0], 'review')}.",
+        "The words of feeling that visitors use most.",
+        chart=Chart(
+            "bars",
+            tables.marks(table.head(8), "word", "Reviews", "count"),
+            {"Reviews": SENTIMENT[polarity.capitalize()]},
+            "count",
+        ),
+        evidence=evidence,
+        is_detail=True,
+        **tables.plain(table, {"word": "Word", "count": "Reviews"}),
+    )
+
+
+def feelings_chart(table: pd.DataFrame, by: str, order: Sequence[str]) -> Chart:
+    rows = pd.DataFrame({by: order}).merge(table.assign(label=table.label.str.capitalize()), on=by)
+    return Chart("stacked", tables.marks(rows, by, "label"), SENTIMENT)

@@ -1,1 +1,0 @@
-"""What visitors say: topics, sentiment, aspects and related words."""

@@ -1,0 +1,34 @@
+"""Numbers, lists and codes in sentences."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    """ "A, B and C", with a count in place of the end of a long list."""
+    shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else items
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def country_name(code: str) -> str:
+    return _english().territories.get(code, code)
+
+
+def language_name(code: str) -> str:
+    return _english().languages.get(code, code)
+
+
+@functools.cache
+def _english() -> Any:
+    from babel import Locale
+
+    return Locale("en")
