@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import figures, frame, gallery, loading
+from pages.widgets import downloads, figures, frame, gallery, loading
 from pages.widgets.text import plain
 from tdi_core import InputError
-from tdi_core.charts.shares import share_grid
 from tdi_core.results.recognition import recognition_quality
-from tdi_core.store import models
+from tdi_core.sections.charts.drawing import altair
+from tdi_core.sections.of_photos import confusion
 
 MOST_UPLOADS = 40
 
@@ -33,7 +33,7 @@ def answer(upload: UploadedFile) -> dict[str, object]:
             else:
                 st.markdown(f"It is nearest to {plain(result.best_guess)}, but not near enough.")
             st.caption("The nearest known photos")
-            nearest = loading.snapshot().photos.loc[[hit.photo_id for hit in result.nearest]]
+            nearest = loading.library().photos.loc[[hit.photo_id for hit in result.nearest]]
             gallery.strip(
                 nearest, columns=5, min_width=80, below=lambda photo: st.caption(plain(photo.attraction))
             )
@@ -41,13 +41,12 @@ def answer(upload: UploadedFile) -> dict[str, object]:
 
 
 def how_reliable() -> None:
-    with loading.workspace().open() as db:
-        info = models.info(db, models.RECOGNITION)
+    info = loading.library().recognition()
     with figures.method("How reliable this is"):
         if not info.get("confusion"):
             st.caption("Testing takes at least two attractions with two distinct photos each.")
             return
-        scores, confusion, accuracy = recognition_quality(info["confusion"], loading.snapshot().attractions)
+        scores, answers, accuracy = recognition_quality(info["confusion"])
         st.markdown(
             f"In cross-validation on this workspace’s own photos, **{accuracy:.1%}** were given the right "
             f"attraction. The classifier is {info['method']}, which validated best. Precision is how often "
@@ -55,14 +54,15 @@ def how_reliable() -> None:
         )
         percent = st.column_config.NumberColumn(format="percent")
         st.dataframe(scores, hide_index=True, column_config={"Precision": percent, "Recall": percent})
-        figures.download(scores, "Recognition")
+        downloads.table(scores, "Recognition")
         if st.toggle("Show the confusion matrix", key="confusion"):
             st.caption("Rows are the true attraction, and columns the answer.")
-            figures.draw(share_grid(confusion, by_size=False), "Confusion matrix")
+            figures.draw(altair(confusion(answers)), "Confusion matrix")
 
 
-view = frame.begin("Classify", "Which attraction is this? Uploads are never stored.", filters=False)
-if view.photos.empty and view.official.empty:
+head = frame.header()
+frame.begin(head, "Classify", "Which attraction is this? Uploads are never stored.")
+if not head.results.library.photos.placed.any():
     frame.nothing_to_show("Classifying takes some analysed photos to compare with.")
 uploads = (
     st.file_uploader("Photos", accept_multiple_files=True, max_upload_size=100, label_visibility="collapsed")
@@ -72,5 +72,5 @@ if len(uploads) > MOST_UPLOADS:
     st.warning(f"Only the first {MOST_UPLOADS} are classified here. For more, use `tdi classify`.")
 answers = [answer(upload) for upload in uploads[:MOST_UPLOADS]]
 if len(answers) > 1:
-    figures.download(pd.DataFrame(answers), "Classified photos")
+    downloads.table(pd.DataFrame(answers), "Classified photos")
 how_reliable()

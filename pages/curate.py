@@ -1,23 +1,23 @@
 """Correct an attraction's photo categories."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from pages.widgets import frame, gallery, jobs, loading
 from pages.widgets.text import plain
 from tdi_core import InputError
-from tdi_core.results.photos import needs_rediscovery
-from tdi_core.results.view import UNASSIGNED, built_photos
+from tdi_core.results.library import UNASSIGNED
 from tdi_core.wording import counted
-from tdi_core.photos.categories.curation import Curator
-from tdi_core.store import edits
-from tdi_core.store.columns import tally
+
+if TYPE_CHECKING:
+    from tdi_core.photos.categories.curation import Curator
 
 DOUBTFUL = "Most doubtful photos"
 
 
-def apply(edit: Callable[[Curator], None], then_show: str | None = None) -> None:
+def apply(edit: Callable[["Curator"], None], then_show: str | None = None) -> None:
     try:
         with loading.workspace().curate(name) as curator:
             edit(curator)
@@ -84,20 +84,17 @@ def rediscovery() -> None:
         st.rerun()
 
 
-_, name = frame.begin_at_attraction(
-    "Correct its photo categories. Every edit is kept, and can be undone.", filters=False
-)
-photos = loading.snapshot().photos
-photos = built_photos(photos[photos.attraction == name])
+head = frame.header()
+name, library = frame.at_attraction(head).title, head.results.library
+frame.begin(head, name, "Correct its photo categories. Every edit is kept, and can be undone.")
+photos, history = library.curation(name)
 if photos.empty:
     frame.nothing_to_show("This attraction has no photo categories to correct yet.")
 basket, choice = f"moving/{name}", f"category/{name}"
-with loading.workspace().open() as db:
-    history = edits.history(db, int(photos.attraction_id.iloc[0]))
 
-if needs_rediscovery(photos):
+if library.needs_rediscovery(name):
     st.info("Many new photos fit no category. “Find categories again”, below, may reveal new ones.")
-counts = tally(photos.category)
+counts = photos.category.astype(str).value_counts()
 named = [category for category in counts.index if category != UNASSIGNED]
 hidden = set(photos.category[photos.hidden])
 labels = {DOUBTFUL: DOUBTFUL} | {
@@ -122,7 +119,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if shown in named:
         category_actions(shown, [other for other in named if other != shown], shown in hidden)
     if history and st.button("Undo", icon=":material/undo:", help=plain(history[0])):
-        apply(Curator.undo)
+        apply(lambda curator: curator.undo())
     if chosen := set(gallery.selection(basket, photos).hash):
         photo_actions(chosen, named)
     else:

@@ -1,30 +1,34 @@
 """Bring photos and reviews in, analyse them, and keep the workspace tidy."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pycountry
 import streamlit as st
 
-from pages.widgets import housekeeping, jobs, loading, preview, uploads
-from pages.widgets.text import country_name, plain
+from pages.widgets import frame, housekeeping, jobs, loading, preview, sections, uploads
+from pages.widgets.text import plain
 from tdi_core import Workspace, bundle
 from tdi_core.dashboard.gate import Role
 from tdi_core.dashboard.server import BACKUP_PATH
 from tdi_core.export import TABLES, to_excel_csv
-from tdi_core.wording import counted
-from tdi_core.store.status import Status
+from tdi_core.sections import overall
+from tdi_core.wording import counted, country_name
+
+if TYPE_CHECKING:
+    from tdi_core.store.status import Status
 
 
 def switch(to_sample: bool) -> None:
     st.session_state.clear()
-    st.query_params.clear()
+    st.query_params.from_dict({"workspace": "sample" if to_sample else "own"})
     st.session_state.sample = to_sample
     sample = loading.workspace()
     if to_sample and not jobs.running() and not (sample.path.exists() and sample.status().synthetic):
         jobs.start("import_files", *bundle.SAMPLE_FILES)
 
 
-def latest_news(status: Status | None) -> None:
+def latest_news(status: "Status | None") -> None:
     job = jobs.latest()
     if job and job.outcome:
         st.success(plain(job.outcome), icon=":material/check:")
@@ -36,11 +40,9 @@ def latest_news(status: Status | None) -> None:
             jobs.start("build")
             st.rerun()
     elif job and not job.error and status.counts:
-        st.page_link(
-            "pages/overview.py",
-            label="The analysis is done: see the results",
-            icon=":material/arrow_forward:",
-        )
+        frame.link("overview", "The analysis is done: see the results", "arrow_forward")
+    if status.counts and (news := overall.latest_import(loading.workspace().results().of_all_groups())):
+        sections.findings(news, "All attractions")
 
 
 def fetch_photos() -> None:
@@ -95,7 +97,7 @@ def downloads(workspace: Workspace) -> None:
 workspace = loading.workspace()
 st.title("Data", anchor=False)
 st.caption("Add photos and reviews. They are analysed on this computer and sent nowhere.")
-status = loading.status(loading.revision()) if workspace.path.exists() else None
+status = workspace.status() if workspace.path.exists() else None
 with st.container():
     latest_news(status)
 if loading.on_sample():

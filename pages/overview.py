@@ -2,61 +2,31 @@
 
 import streamlit as st
 
-from pages.widgets import figures, frame, gallery, sections
-from pages.widgets.text import plain
-from tdi_core.charts.shares import share_grid
-from tdi_core.results.findings import findings
-from tdi_core.results.photos import cover, with_theme
+from pages.widgets import address, downloads, frame, gallery, sections
+from tdi_core.sections import of_photos, of_reviews, overall
+from tdi_core.sections.section import Card
 
-view = frame.begin("Your destination", "What visitors photograph and say, attraction by attraction.")
-summary = view.summary
+head = frame.header()
+results = frame.at_places(head, one_attraction=False)
+is_ours = not (results.selection.attraction or results.selection.group)
+frame.begin(head, "Your destination" if is_ours else results.title, results.covers, results)
+summary = results.view.summary
 if summary.empty:
     frame.nothing_to_show("No analysed photos or reviews to show.")
-figures.metrics({"Attractions": f"{len(summary):,}"} | view.headline)
-if view.memo(findings, None):
-    sections.findings_list(view)
+with head.controls:
+    downloads.reports(results.name, results.selection)
 
-st.header("Attractions", anchor=False)
-with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-    page = gallery.paged(summary, "attractions", gallery.ATTRACTIONS)
-    if len(page) < len(summary):
-        wanted = st.selectbox(
-            "Find an attraction",
-            sorted(summary.index, key=str.casefold),
-            index=None,
-            placeholder="Find an attraction",
-            label_visibility="collapsed",
-            icon=":material/search:",
-            width=300,
-        )
-        if wanted:
-            frame.open_page("attraction", wanted)
-grid = st.grid(5 if len(page) % 5 == 0 else 4, min_column_width=230)
-for name in page.index:
-    photos = view.at(name).memo(cover, 3)
-    with grid.container(border=True, height="stretch", gap="xsmall"):
-        if len(photos):
-            gallery.banner(photos, 520, 330, name)
-        st.subheader(plain(name), anchor=False)
-        st.caption(view.at(name).byline)
-        st.space("stretch")
-        if st.button("Explore", key=f"open/{name}", type="tertiary", icon=":material/arrow_forward:"):
-            frame.open_page("attraction", name)
 
-themes = view.theme_shares[view.theme_shares.enough & view.theme_shares.attraction.isin(page.index)]
-if themes.attraction.nunique() > 1:
-    common = themes.groupby("label").share.max().nlargest(14).loc[lambda most: most >= 0.05].index
-    caption = "Share of each attraction’s photos that show a theme. Click a cell to see them."
-    caption += " These are the attractions above; the download has all." if len(page) < len(summary) else ""
-    with figures.panel(
-        "Who is known for what", caption + figures.left_out(view.theme_shares), view.theme_shares
-    ):
-        clicked = figures.draw(share_grid(themes[themes.label.isin(common)]), "Themes", "attraction", "label")
-    if clicked:
-        photos = with_theme(view, view.at(clicked["attraction"]).described, clicked["label"])
-        gallery.show_photos(f"{clicked['label']} at {clicked['attraction']}", photos)
-elif len(view.described):
-    sections.theme_panel(view)
+def explore(card: Card) -> None:
+    frame.link("attraction", "Explore", "arrow_forward", address.selection().but(attraction=card.title))
 
-sections.gap_panel(view)
-figures.report_button()
+
+sections.headline(results.headline)
+sections.findings(overall.stands_out(results), results.name)
+sections.panels(results.name, of_reviews.trend(results), of_reviews.costs(results))
+place = st.container()
+shown = gallery.paged(summary, "attractions", gallery.ATTRACTIONS).index
+with place:
+    sections.cards(overall.attractions(results, shown), results.name, explore)
+sections.panels(results.name, of_photos.by_attraction(results, "themes", shown) or of_photos.themes(results))
+sections.panels(results.name, of_photos.image_gap(results), of_reviews.markets(results))

@@ -1,5 +1,7 @@
 """Find photos by words or by example."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -7,8 +9,6 @@ from pages.widgets import frame, gallery, loading
 from pages.widgets.text import plain
 from tdi_core.export import to_zip
 from tdi_core.wording import counted
-from tdi_core.store import pictures
-from tdi_core.store.columns import tally
 
 HITS = 30
 FILTERS = {
@@ -38,7 +38,7 @@ def choose_filters(photos: pd.DataFrame) -> dict[str, list[str]]:
     chosen = {}
     with st.popover("Narrow down", icon=":material/filter_list:"):
         for column, label in FILTERS.items():
-            options = sorted(tally(photos[column]).index)
+            options = sorted(photos[column].dropna().unique())
             if options and (
                 values := st.multiselect(
                     label, options, key=f"in_{column}", bind="query-params", placeholder="All", width=320
@@ -49,8 +49,7 @@ def choose_filters(photos: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def example(photo: pd.Series) -> None:
-    with loading.workspace().open() as db:
-        jpeg = pictures.jpegs(db, [photo.hash], "preview")[photo.hash]
+    jpeg = library.jpegs([photo.hash])[photo.hash]
     left, right = st.columns([1, 1], gap="medium")
     left.image(jpeg, alt=photo.attraction)
     with right:
@@ -68,9 +67,11 @@ def example(photo: pd.Series) -> None:
     st.subheader("More like this", anchor=False)
 
 
-view = frame.begin("Search", "Find a photo in words, in any major language, or by example.", filters=False)
-photos = loading.snapshot().photos
-if view.photos.empty and view.official.empty:
+head = frame.header()
+frame.begin(head, "Search", "Find a photo in words, in any major language, or by example.")
+library = head.results.library
+photos = library.photos
+if not photos.placed.any():
     frame.nothing_to_show("There are no analysed photos to search.")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     words = st.text_input(
@@ -107,16 +108,10 @@ if found.empty:
 
 basket = gallery.selection("basket", photos).drop_duplicates("hash")
 if len(basket):
-    workspace = loading.workspace()
-
-    def zipped() -> bytes:
-        with workspace.open() as db:
-            return to_zip(db, basket)
-
     help_text = "Copies of up to 640 pixels, with a credits sheet that names each original."
     st.download_button(
         f"Download {counted(len(basket), 'photo')}",
-        zipped,
+        partial(to_zip, library, basket),
         "photos.zip",
         "application/zip",
         help=help_text,

@@ -301,7 +301,9 @@ def report(
         raise InputError("Give the report a name that ends in .html, .pptx or .xlsx.")
     if template and file.exists() and file.samefile(template):
         raise InputError(f"{file} is the template itself: give the report another name.")
-    content = _workspace(context).document(kind, selection, template=template and template.read_bytes())
+    content = _workspace(context).document(
+        kind, selection, template=template.read_bytes() if template else None
+    )
     _write(context, file, content)
 
 

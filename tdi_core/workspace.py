@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from tdi_core.build import BuildSummary
+    from tdi_core.importing.scanning import Scan
     from tdi_core.importing.summary import Choice, ImportSummary
     from tdi_core.importing.taking_back import Loss
     from tdi_core.ingest.records import Source
@@ -60,6 +61,20 @@ class Workspace:
             return running.preview(self.path, running.glance(given, progress), options)
         with self._importing(create=True) as db:
             return running.run(db, self.path, given, options, progress)
+
+    def scan(self, *paths: PathLike) -> list[Scan]:
+        """Read files once, for any number of previews."""
+        from tdi_core.importing import running
+
+        return running.glance(running.checked_paths(paths))
+
+    def preview(self, scans: Sequence[Scan], choices: Mapping[str, Choice] | None = None) -> ImportSummary:
+        """What importing the scanned files would do."""
+        from tdi_core.importing import running
+
+        return running.preview(
+            self.path, scans, running.checked_options(None, "visitor", None, None, choices)
+        )
 
     def undo(self, import_id: int | None = None, *, dry_run: bool = False) -> Loss:
         """Take back an import, by default the latest. What another import also brought stays."""
@@ -134,6 +149,13 @@ class Workspace:
 
         with self.open() as db:
             return status.read(db)
+
+    def revision(self) -> str:
+        """It changes whenever anything that can be read does."""
+        from tdi_core.store import facts
+
+        with self.open() as db:
+            return facts.get(db, "revision")
 
     def export(self, table: str, selection: Selection | None = None) -> pd.DataFrame:
         """One of photos, reviews, categories, themes, topics, aspects and imports, by default of all."""

@@ -1,20 +1,16 @@
 """What stands around every page: navigation, the heading and the notices."""
 
-import contextlib
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.errors import StreamlitAPIException
 
-from pages.widgets import jobs, loading
-from pages.widgets.filters import choose_segment, explain
+from pages.widgets import address, filters, jobs, loading
 from pages.widgets.text import plain
-from tdi_core import TdiError
+from tdi_core import InputError, Selection, TdiError
 from tdi_core.dashboard.gate import Role
-from tdi_core.results.segments import Segment
-from tdi_core.results.view import View
+from tdi_core.results.results import Results
 from tdi_core.wording import counted, listed
 
 LOGO = str(Path(__file__).with_name("logo.svg"))
@@ -32,103 +28,117 @@ PAGES = {
 CHANGING = ("curate", "data")
 
 
+class Header(NamedTuple):
+    heading: DeltaGenerator
+    controls: DeltaGenerator
+    results: Results  # of all that the address holds
+
+
 def navigate() -> None:
+    """With links of our own, since Streamlit's would drop the selection from the address."""
     st.set_page_config(page_icon=LOGO, layout="wide")
-    st.logo(LOGO, size="large")
+    loading.choose_workspace()
     shown = [name for name in PAGES if name not in CHANGING or not loading.workspace().read_only]
     pages = [
         st.Page(f"pages/{name}.py", title=name.capitalize(), icon=f":material/{PAGES[name]}:")
         for name in shown
     ]
-    page = st.navigation(pages, position="top")
+    page = st.navigation(pages, position="hidden")
     st.set_page_config(page_title=f"{page.title} · TDI")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pages"):
+        st.image(LOGO, width=32, alt="TDI")
+        for other in pages:
+            st.page_link(other, query_params=address.carried())
+        if st.user.get("is_logged_in") and loading.role() != Role.owner:
+            st.button("Sign out", on_click=st.logout, type="tertiary", icon=":material/logout:")
     try:
-        loading.choose_workspace()
         with st.container():
             jobs.watch()
         page.run()
     except TdiError as error:
         st.error(plain(loading.without_paths(str(error))), icon=":material/error:")
-    if st.user.get("is_logged_in") and loading.role() != Role.owner:
-        st.button("Sign out", on_click=st.logout, type="tertiary", icon=":material/logout:")
 
 
-def begin(title: str, lead: str, *, filters: bool = True) -> View:
-    """Draw the heading, and return the photos and reviews of the chosen visitors."""
-    heading, controls = _header()
-    return _open(heading, controls if filters else None, title, lead)
-
-
-def begin_at_attraction(lead: str, *, filters: bool = True) -> tuple[View, str]:
-    """`begin` for a page that is about one attraction, and is headed by its name."""
-    heading, controls = _header()
-    with controls:
-        name = choose_attraction(list(loading.snapshot().attractions.values())) or ""
-    return _open(heading, controls if filters else None, plain(name), lead, name), name
-
-
-def _header() -> tuple[DeltaGenerator, DeltaGenerator]:
-    if not loading.workspace().path.exists() or not loading.snapshot().attractions:
+def header() -> Header:
+    workspace = loading.workspace()
+    if not workspace.path.exists() or not loading.library().groups:
         _welcome()
+    try:
+        results = workspace.results(address.selection())
+    except InputError as error:
+        st.warning(f"This link cannot be followed. {plain(str(error))}", icon=":material/link_off:")
+        st.button("Show everything", on_click=address.select, args=[Selection()])
+        st.stop()
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    return row.container(gap=None), row.container(horizontal=True, width="content")
-
-
-def _open(
-    heading: DeltaGenerator,
-    controls: DeltaGenerator | None,
-    title: str,
-    lead: str,
-    attraction: str | None = None,
-) -> View:
-    heading.title(title, anchor=False)
-    heading.caption(lead)
-    segment = Segment()
-    if controls:
-        with controls:
-            segment = choose_segment(loading.within(segment))
-    view = loading.within(segment)
-    _notices(attraction)
-    explain(segment, view)
-    return view
-
-
-def choose_attraction(names: list[str], *, everywhere: bool = False) -> str | None:
-    """The choice is kept in the address, and from page to page."""
-    key = "place" if everywhere else "attraction"
-    if opening := st.session_state.pop("opening", None):
-        st.session_state[key] = opening
-    return st.selectbox(
-        "Attraction",
-        sorted(names, key=str.casefold),
-        index=None if everywhere else 0,
-        placeholder="All attractions",
-        key=key,
-        bind="query-params",
-        label_visibility="collapsed",
-        icon=":material/location_on:",
-        width=300,
+    return Header(
+        row.container(gap=None), row.container(horizontal=True, width="content", gap="xsmall"), results
     )
 
 
-def open_page(name: str, attraction: str) -> None:
-    st.session_state.opening = attraction
-    with contextlib.suppress(StreamlitAPIException):  # a parameter that is still bound follows its widget
-        st.switch_page(
-            f"pages/{name}.py", query_params={"place" if name == "reviews" else "attraction": attraction}
-        )
-    st.switch_page(f"pages/{name}.py")
+def at_attraction(head: Header) -> Results:
+    """For a page about one attraction: the first that is chosen, or else the best covered."""
+    results, names = head.results, sorted(head.results.library.groups, key=str.casefold)
+    usual = results.unfiltered().view.summary.index
+    name = next(iter([*results.selection.attraction, *usual, *names]))
+
+    def choose(other: str) -> None:
+        address.select(results.selection.but(attraction=other))
+
+    head.controls.selectbox(
+        "Attraction",
+        names,
+        label_visibility="collapsed",
+        icon=":material/location_on:",
+        width=260,
+        **address.showing("attraction", name, choose),
+    )
+    return results.at(name)
+
+
+def at_places(head: Header, *, one_attraction: bool) -> Results:
+    """The chosen attractions, or else the group. Without `one_attraction`, a single one is passed over."""
+    results, chosen = head.results, head.results.selection
+    narrows = len(chosen.attraction) > (0 if one_attraction else 1)
+    shown = results.but(group=()) if narrows else results.but(attraction=())
+    if not shown.attractions:  # every attraction has been put in a named group
+        shown = shown.of_all_groups()
+    with head.controls:
+        filters.choose_places(chosen, shown, one_attraction)
+    return shown
+
+
+def begin(head: Header, title: str, lead: str, results: Results | None = None) -> None:
+    """The heading. With the `results` that the page shows, also their filters and what they cover."""
+    head.heading.title(plain(title), anchor=False)
+    head.heading.caption(plain(lead))
+    if results:
+        with head.controls:
+            filters.choose_period(head.results.selection, results)
+            filters.choose_visitors(head.results.selection, results.library.choices)
+    with st.container(gap="xsmall"):
+        _notices(results or head.results.of_all_groups())
+        if results:
+            filters.explain(head.results.selection, results.left_out)
+
+
+def link(page: str, label: str, icon: str, selection: Selection | None = None) -> None:
+    query = address.with_selection(selection) if selection else address.carried()
+    st.page_link(f"pages/{page}.py", label=label, icon=f":material/{icon}:", query_params=query)
 
 
 def nothing_to_show(message: str) -> NoReturn:
-    st.info(message, icon=":material/info:")
-    _link_to_data("Add photos or reviews")
+    chosen = address.selection()
+    if chosen.visitors or any(chosen.period):
+        st.info("None match these filters.", icon=":material/info:")
+    else:
+        st.info(message, icon=":material/info:")
+        _link_to_data("Add photos or reviews")
     st.stop()
 
 
 def _link_to_data(label: str) -> None:
     if not loading.workspace().read_only:
-        st.page_link("pages/data.py", label=label, icon=":material/upload:")
+        link("data", label, "upload")
 
 
 def _welcome() -> NoReturn:
@@ -141,18 +151,15 @@ def _welcome() -> NoReturn:
     st.stop()
 
 
-def _notices(attraction: str | None) -> None:
-    data = loading.snapshot()
-    if invented := sorted(data.synthetic & {attraction} if attraction else data.synthetic):
-        which = (
-            "" if attraction or len(invented) == len(data.attractions) else f" ({plain(listed(invented))})"
-        )
+def _notices(results: Results) -> None:
+    if invented := results.synthetic:
+        which = "" if len(invented) == len(results.attractions) else f" ({plain(listed(invented))})"
         st.badge(
             f"Synthetic sample{which}: drawn scenes and invented reviews",
             icon=":material/draw:",
             color="orange",
         )
-    waiting = [counted(count, noun) for noun, count in loading.waiting().items() if count]
+    waiting = [counted(count, noun) for noun, count in results.library.waiting().items() if count]
     if waiting and not jobs.running():
         st.info(f"Not analysed yet: {' and '.join(waiting)}.")
         _link_to_data("Analyse them on the Data page")

@@ -1,9 +1,11 @@
 """Put things right: undo an import, and rename, group, merge or remove an attraction."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
@@ -11,8 +13,10 @@ import streamlit as st
 from pages.widgets import jobs, loading
 from pages.widgets.text import plain
 from tdi_core import TdiError, WorkspaceError
-from tdi_core.importing.taking_back import Loss
-from tdi_core.store.status import Status
+
+if TYPE_CHECKING:
+    from tdi_core.importing.taking_back import Loss
+    from tdi_core.store.status import Status
 
 HEADERS = {
     "id": "No.",

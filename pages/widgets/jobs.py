@@ -40,7 +40,7 @@ def watch() -> None:
         _progress(job, job.outcome)
     elif job and job.error and job == st.session_state.get("watched"):
         st.error(plain(loading.without_paths(job.error)), icon=":material/error:")
-    elif loading.workspace().path.exists() and any(loading.waiting().values()):
+    elif loading.workspace().path.exists() and any(loading.library().waiting().values()):
         _await_change(loading.revision())
 
 

@@ -10,9 +10,7 @@ import streamlit as st
 from pages.widgets import gallery
 from pages.widgets.text import plain
 from tdi_core import Choice
-from tdi_core.importing.summary import UNNAMED, Destination, ImportSummary, PartSummary
-from tdi_core.ingest.records import Skipped
-from tdi_core.ingest.tables.fields import FIELDS, PHOTO_ONLY, REVIEW_ONLY, SEVERAL
+from tdi_core.importing.summary import UNNAMED, Destination, ImportSummary, PartSummary, Skipped
 from tdi_core.wording import counted
 
 PARTS, PLACES = 12, 9  # to a page
@@ -101,10 +99,9 @@ class _Card:
         main = dict.fromkeys([*MAIN_FIELDS[part.kind], *part.columns, *doubted])
         if "date" not in part.columns and part.columns.keys() & {"written", "date_dmy", "date_mdy", "year"}:
             main.pop("date", None)
-        foreign = set(REVIEW_ONLY if part.kind == "details" else PHOTO_ONLY) - {"file"}
         grid = st.grid(5, min_column_width=170)
         more = st.expander("More columns", key=f"more/{part.key}").grid(5, min_column_width=170)
-        for name in dict.fromkeys([*main, *(name for name in FIELDS if name not in foreign)]):
+        for name in dict.fromkeys([*main, *part.fields]):
             with (grid if name in main else more).container(gap="xxsmall"):
                 self._column(name)
 
@@ -121,7 +118,7 @@ class _Card:
             return {"columns": others | {name: headers}}
 
         common = {"placeholder": "None", **self._widget(f"column/{name}", used, chosen)}
-        if name in SEVERAL:
+        if self.part.fields.get(name):
             st.multiselect(label, options, used, **common)
         else:  # only a box that begins empty can be cleared
             st.session_state.setdefault(common["key"], used[0] if used else None)

@@ -1,115 +1,113 @@
-"""Parts that stand on more than one page."""
+"""Sections on a page. What they say is defined in `tdi_core.sections`."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
-import pandas as pd
 import streamlit as st
 
-from pages.widgets import gallery, loading, quotes
-from pages.widgets.figures import TOO_FEW, draw, panel
+from pages.widgets import downloads, evidence, figures, gallery
 from pages.widgets.text import plain
-from tdi_core.charts.shares import gap_dumbbells, share_bars
-from tdi_core.results import gap
-from tdi_core.results.findings import evidence, findings
-from tdi_core.results.photos import cover, overall_shares, with_theme
-from tdi_core.results.reviews import best_quotes, leading_aspects
-from tdi_core.results.view import View
-from tdi_core.wording import counted
+from tdi_core.results.evidence import Quote
+from tdi_core.results.headline import Figure
+from tdi_core.sections.charts.drawing import altair
+from tdi_core.sections.section import Card, Section
 
 
-def findings_list(view: View, attraction: str | None = None) -> None:
-    found = view.memo(findings, attraction)
-    st.header("What stands out", anchor=False)
-    if not found:
-        st.caption("Nothing yet. A finding appears only when there is enough data to rule out chance.")
-    grid = st.grid(max(len(found), 3), min_column_width=220)
-    for finding in found:
-        rows = view.memo(evidence, finding)
-        with grid.container(border=True, height="stretch", gap="xsmall"):
-            if "hash" in rows and len(rows):
-                gallery.banner(rows.head(3), 480, 230, finding.label)
-            elif "start" in rows:
-                for quote in best_quotes(rows, loading.texts, 1):
-                    st.container(height=104, border=False, vertical_alignment="center").markdown(
-                        f":primary[*“{plain(quote)}”*]"
-                    )
-            elif len(photos := view.at(finding.attraction or "").memo(cover, 3)):
-                gallery.banner(photos, 480, 230, finding.label)
-            st.markdown(plain(finding.text))
-            st.space("stretch")
-            label = "See the photos" if "hash" in rows else "Read the reviews"
-            if st.button(
-                label, key=f"finding/{finding.text}", type="tertiary", icon=":material/arrow_forward:"
-            ):
-                if "hash" in rows:
-                    gallery.show_photos(finding.label, rows)
-                elif "start" in rows:
-                    quotes.show_mentions(finding.label, rows, view.reviews)
-                else:
-                    quotes.show_reviews(f"{finding.label.capitalize()} reviews", rows)
+def headline(shown: Sequence[Figure]) -> None:
+    grid = st.grid(max(len(shown), 4), min_column_width=150)
+    for figure in shown:
+        is_up = (figure.change or 0) > 0
+        colour: Literal["off", "normal", "inverse"] = (
+            "off" if figure.is_good is None else "normal" if figure.is_good == is_up else "inverse"
+        )
+        with grid.container(border=True, height="stretch", gap=None):
+            st.metric(figure.label, figure.text, figure.change_text or None, colour, delta_arrow="off")
+            if figure.change_text:
+                st.caption(figure.change_of)
 
 
-def theme_panel(view: View, on: Any = st) -> None:
-    table = overall_shares(view.described, view.themes).query("count > 0")
-    with panel(
-        "Themes", "Share of visitors’ photos, with the likely range. Click a bar to see them.", table, on=on
-    ):
-        if table.empty or not table.enough.all():
-            st.caption(TOO_FEW)
-        elif clicked := draw(share_bars(table.head(12)), "Themes", "label"):
-            gallery.show_photos(clicked["label"], with_theme(view, view.described, clicked["label"]))
-
-
-def gap_panel(view: View) -> None:
-    table = view.memo(gap.image_gap)
-    if table.empty:
-        return
-    st.header("Your photos against visitors’", anchor=False)
-    if table.p.isna().all():
-        st.caption(f"{TOO_FEW} It takes at least 15 of your own photos and 15 visitors’.")
-        return
-    grid = st.grid(2, min_column_width=380)
-    match = f"The two mixes of themes match by {gap.congruence(table):.0%}."
-    with panel(
-        "The image gap", match, table.rename(columns={"share": "official", "rest": "visitors"}), on=grid
-    ):
-        if clicked := draw(gap_dumbbells(table), "The image gap", "label"):
-            gallery.show_photos(
-                clicked["label"],
-                with_theme(view, pd.concat([view.official, view.described]), clicked["label"]),
-            )
-    with grid.container():
-        for title, row, photos in (
-            ("You show more of", table.iloc[0], view.official),
-            ("Visitors show more of", table.iloc[-1], view.described),
-        ):
-            caption = f"{row.share:.0%} of your photos, {row.rest:.0%} of visitors’." + (
-                "" if row.clear else " This could be chance."
-            )
-            with panel(f"{title}: {plain(row.label)}", caption):
-                gallery.strip(with_theme(view, photos, row.label, 4), columns=4, min_width=70)
-
-
-def praise_and_complaints(view: View) -> None:
-    grid = st.grid(2, min_column_width=320)
-    for title, polarity, colour in (
-        ("What visitors praise", "positive", "blue"),
-        ("What they criticise", "negative", "orange"),
-    ):
-        with grid.card(title):
-            leading = view.memo(leading_aspects, polarity, 3)
-            if not leading:
-                st.caption("Nothing so far.")
-            for aspect, mentions in leading:
+def panels(name: str, *sections: Section | None) -> None:
+    """Charts, two abreast. `name` says what is selected, for the downloads."""
+    present = [section for section in sections if section]
+    grid = st.grid(min(len(present), 2), min_column_width=400) if present else None
+    for section in present:
+        with _card(section, name, grid):
+            if section.chart:
+                clicked = figures.draw(
+                    altair(section.chart), section.title, *["category", "series"] * bool(section.evidence)
+                )
+                st.caption(plain(section.caption))
+                if clicked and section.evidence:
+                    evidence.show(section.evidence(clicked["category"], clicked["series"]))
+            for card in section.cards:
                 with st.container(gap="xxsmall"):
-                    label = f":{colour}[**{plain(aspect)}**] · {counted(len(mentions), 'review')}"
-                    if st.button(
-                        label,
-                        key=f"{polarity}/{aspect}",
-                        type="tertiary",
-                        icon=":material/arrow_forward:",
-                        icon_position="right",
-                    ):
-                        quotes.show_mentions(aspect, mentions, view.reviews)
-                    for quote in best_quotes(mentions, loading.texts, 2):
-                        st.text(f"“{quote}”")
+                    _opener(section, card, f"**{plain(card.title)}** · {plain(card.text)}")
+                    for quote in card.quotes:
+                        _quote(quote)
+
+
+def findings(section: Section, name: str) -> None:
+    _heading(section, name)
+    if section.sentence not in [card.text for card in section.cards]:
+        st.caption(plain(section.sentence))
+    grid = st.grid(3, min_column_width=260)
+    for card in section.cards:
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            st.badge(card.title, color="primary")
+            st.markdown(f"**{plain(card.text)}**")
+            if card.pictures:
+                gallery.banner(card.pictures, 480, 200)
+            for quote in card.quotes:
+                _quote(quote, 150)
+            st.space("stretch")
+            _opener(section, card, "See the evidence")
+
+
+def cards(section: Section, name: str, below: Callable[[Card], None] | None = None) -> None:
+    """Each with its photos, if it has any."""
+    _heading(section, name)
+    own = section.cards
+    columns = 5 if len(own) % 5 == 0 else 4 if len(own) > 3 else max(len(own), 3)
+    grids = {
+        pictured: st.grid(columns, min_column_width=230) for pictured in (True, False)
+    }  # none looks blank
+    for card in own:
+        grid = grids[bool(card.pictures)]
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            if card.pictures:
+                gallery.banner(card.pictures[:3], 520, 330)
+            st.subheader(plain(card.title), anchor=False)
+            st.caption(plain(card.text))
+            st.space("stretch")
+            if below:
+                below(card)
+            else:
+                _opener(section, card, "See the photos")
+
+
+def _heading(section: Section, name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header(section.title, anchor=False)
+        if len(section.table):
+            downloads.table(section.table, f"{section.title} - {name}", "", section.title)
+
+
+def _card(section: Section, name: str, on: Any) -> Any:
+    card = on.card(section.title, caption=plain(section.sentence))
+    if len(section.table):
+        with card.header_extras:
+            downloads.table(section.table, f"{section.title} - {name}", "", section.title)
+    return card
+
+
+def _opener(section: Section, card: Card, label: str) -> None:
+    key = f"open/{section.title}/{card.title}/{card.text}"
+    if card.evidence and st.button(
+        label, key=key, type="tertiary", icon=":material/arrow_forward:", icon_position="right"
+    ):
+        evidence.show(card.evidence())
+
+
+def _quote(quote: Quote, longest: int = 300) -> None:
+    words = quote.text if len(quote.text) <= longest else f"{quote.text[:longest].rsplit(' ', 1)[0]}…"
+    st.markdown(f"“{plain(words)}”  \n:small[:gray[{plain(quote.byline)}]]")

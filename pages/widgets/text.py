@@ -1,10 +1,6 @@
-"""Users' words made safe for Markdown, and codes put into words."""
+"""Users' words made safe for Markdown."""
 
 import re
-
-from babel import Locale
-
-ENGLISH = Locale("en")
 
 
 def plain(text: str) -> str:
@@ -12,11 +8,3 @@ def plain(text: str) -> str:
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
     # Links, emoji codes and arrows are found after escapes are read: an invisible joiner breaks them up.
     return re.sub(r"(?i)(\\[:@<]|www(?=\\\.)|\\[->](?=\\[->=]))(?=\S)", "\\1\u2060", escaped)
-
-
-def country_name(code: str) -> str:
-    return ENGLISH.territories.get(code, code)
-
-
-def language_name(code: str) -> str:
-    return ENGLISH.languages.get(code, code)

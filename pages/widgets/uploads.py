@@ -1,11 +1,14 @@
 """Bring files in through the browser: look first, then import them as a job."""
 
+from __future__ import annotations
+
 import shutil
 import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -13,10 +16,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from pages.widgets import jobs, loading, preview
 from pages.widgets.text import plain
 from tdi_core import Choice, bundle
-from tdi_core.importing import running
-from tdi_core.importing.scanning import Scan
-from tdi_core.importing.summary import UNNAMED, ImportSummary, Options
-from tdi_core.store.status import Status
+from tdi_core.importing.summary import UNNAMED, ImportSummary
+
+if TYPE_CHECKING:
+    from tdi_core.importing.scanning import Scan
+    from tdi_core.store.status import Status
 
 ABANDONED_SECONDS = 24 * 3600
 
@@ -78,7 +82,7 @@ def _draft(uploads: list[UploadedFile]) -> Draft:
         Path(folder.name, names[-1]).parent.mkdir(parents=True, exist_ok=True)
         Path(folder.name, names[-1]).write_bytes(upload.getbuffer())
     with st.spinner("Reading the files…"):
-        scans = running.glance([Path(folder.name, name) for name in names])
+        scans = loading.workspace().scan(*(Path(folder.name, name) for name in names))
     st.session_state.draft = Draft(ids, folder, names, scans, before.choices if before else {})
     return st.session_state.draft
 
@@ -88,7 +92,7 @@ def _preview(draft: Draft) -> ImportSummary:
     inputs = dict(draft.choices), workspace.path.exists() and loading.revision()
     if not draft.shown or draft.shown[0] != inputs:
         with st.spinner("Comparing with the workspace…"):
-            draft.shown = inputs, running.preview(workspace.path, draft.scans, Options(choices=draft.choices))
+            draft.shown = inputs, workspace.preview(draft.scans, draft.choices)
     return draft.shown[1]
 
 

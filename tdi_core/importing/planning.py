@@ -16,6 +16,7 @@ from tdi_core.importing.scanning import Scan, TableFile
 from tdi_core.importing.summary import ImportSummary, Options, PartSummary
 from tdi_core.ingest.records import PhotoDetails, Review, Skipped
 from tdi_core.ingest.tables.columns import find_header, listed
+from tdi_core.ingest.tables.fields import FIELDS, PHOTO_ONLY, REVIEW_ONLY, SEVERAL
 from tdi_core.ingest.tables.table import Table
 from tdi_core.store import imports
 from tdi_core.store.ledger import Change, Photos, Reviews
@@ -72,6 +73,7 @@ class Plan:
         last_columns, last_names = imports.remembered(self.db, source.layout)
         chosen, kept = _chosen_columns(table, {**self.options.columns, **choice.columns}, last_columns)
         contents = source.contents(kept | chosen, self.salt)
+        foreign = REVIEW_ONLY if "file" in contents.columns else PHOTO_ONLY
         about = PartSummary(
             source.key,
             source.label,
@@ -80,6 +82,7 @@ class Plan:
                 h: list(itertools.islice(filter(None, cells), SAMPLES)) for h, cells in table.columns.items()
             },
             columns=contents.columns,
+            fields={name: name in SEVERAL for name in FIELDS if name == "file" or name not in foreign},
             remembered=bool(kept),
             notes=list(contents.notes),
             problem=contents.problem,

@@ -52,6 +52,9 @@ class PartSummary:
     source: Source | None = None
     samples: dict[str, list[str]] = field(default_factory=dict)  # some values under every header
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # those that are used, by field
+    fields: dict[str, bool] = field(
+        default_factory=dict
+    )  # all that it could fill; true if from several columns
     remembered: bool = False  # some choices are the last ones made for such a table
     attractions: list[Destination] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)

@@ -109,7 +109,15 @@ class _Timeline:
         # Half-way to yes-or-no, since a run of one-star reviews is likelier than their variance suggests.
         dispersion = (1 + values.var() / (mean * (1 - mean))) / 2 if 0 < mean < 1 else 1
         return cls(
-            measure, names, [*places, None], members.astype(np.float32), *spans.T, weights, sums, dispersion
+            measure,
+            names,
+            [*places, None],
+            members.astype(np.float32),
+            spans[:, 0],
+            spans[:, 1],
+            weights,
+            sums,
+            dispersion,
         )
 
     def changes(self, period: Period) -> Iterator[Change]:

@@ -31,7 +31,7 @@ def of_tallies(sums: Sequence[Tally], labels: Sequence[str], is_share: bool) -> 
     """Tallies' groups are weighted by the harmonic mean of the sides' sizes, which makes a test keenest."""
     sides = [number for number, own in enumerate(sums) if own.visitors.sum() >= statistics.FEWEST]
     sizes = np.array([sums[side].total[:, 0] for side in sides]).reshape(len(sides), len(sums[0].total))
-    shared = (sizes >= FEWEST_AT_A_PLACE).all(0)
+    shared = sizes.min(0, initial=np.inf if sides else 0) >= FEWEST_AT_A_PLACE
     tables = []
     for side in sides if shared.any() else ():
         weights = 1 / (1 / sizes[:, shared]).sum(0)

@@ -57,6 +57,13 @@ class Finding:
     worth: float
     p: float
     evidence: Callable[[], Evidence] = field(repr=False, compare=False)
+    is_illustrated: bool = (
+        True  # an example would show what it says, as it would not where there is less of it
+    )
+
+    @property
+    def family(self) -> str:
+        return "change" if self.kind in ("rising", "falling", "new") else self.kind
 
 
 @dataclass(frozen=True)
@@ -78,8 +85,8 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
         chosen.append(last := left.pop(best))
         del worth[best]
         for number, other in enumerate(left):
-            repeats = (other.kind == last.kind) + (other.subject == last.subject)
-            worth[number] *= 0.7**repeats * (0.9 if other.attraction == last.attraction else 1)
+            repeats = (other.family == last.family) + (other.subject == last.subject)
+            worth[number] *= 0.6**repeats * (0.9 if other.attraction == last.attraction else 1)
     return chosen
 
 
@@ -118,6 +125,7 @@ def of_gaps(
                     worth,
                     row.p,
                     evidence,
+                    _shows(measure, row.value > row.rest),
                 )
             )
     return found
@@ -197,7 +205,14 @@ def of_changes(changes: Iterable[Change], history: View, whose: str) -> Iterator
         )
         evidence = partial(_evidence, measure, side, change.label, change.now < change.before)
         yield Finding(
-            change.kind, change.attraction, text, _subject(measure, change.label), worth, change.p, evidence
+            change.kind,
+            change.attraction,
+            text,
+            _subject(measure, change.label),
+            worth,
+            change.p,
+            evidence,
+            _shows(measure, change.now > change.before),
         )
 
 
@@ -228,7 +243,14 @@ def of_markets(side: Side) -> Iterator[Finding]:
         )
         evidence = partial(Evidence.of_reviews, f"Ratings · {who} · {side.label}", own.index)
         yield Finding(
-            "market", side.attraction, text, who, 2 * (abs(row.gap) / STARS.least_gap) ** 0.5, row.p, evidence
+            "market",
+            side.attraction,
+            text,
+            who,
+            2 * (abs(row.gap) / STARS.least_gap) ** 0.5,
+            row.p,
+            evidence,
+            row.gap < 0,
         )
 
 
@@ -250,6 +272,11 @@ def gap_evidence(view: View, theme: str, official: bool, place: str) -> Evidence
     photos = view.official if official else view.described
     title = f"{theme} · {'our own' if official else 'visitors’'} photos · {place}"
     return Evidence(title, with_theme(view, photos[photos.attraction.isin(both)], theme))
+
+
+def _shows(measure: Measure, is_more: bool) -> bool:
+    """Low ratings have reasons to quote, and high ones seldom do."""
+    return is_more != (measure is STARS)
 
 
 def _subject(measure: Measure, label: str) -> str:

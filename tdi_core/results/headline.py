@@ -50,7 +50,9 @@ def figures(view: View, now: View | None = None, before: View | None = None, wor
                     statistics.chance_of_gap(late, early) < statistics.ALPHA,
                 )
                 text = (
-                    f"{round(change, 1) + 0:+.1f}" if measure is STARS else f"{round(100 * change):+} points"
+                    f"{round(change, 1) + 0:+.1f}"
+                    if measure is STARS
+                    else f"{round(100 * change):+} {'point' if abs(round(100 * change)) == 1 else 'points'}"
                 )
                 is_good = (change > 0) != (own == "negative") if is_clear else None
                 found[-1] = found[-1]._replace(
@@ -73,5 +75,5 @@ def _estimate(view: View, measure: Measure, label: str) -> statistics.Estimate |
     if not whole.enough.item() or not len(column):
         return None
     return whole._replace(
-        value=whole.value[:, column], precision=whole.precision[:, column], count=whole.count[:, column]
+        value=whole.value[:, column], precision=whole.precision[:, column], hits=whole.hits[:, column]
     )

@@ -8,7 +8,10 @@ import pandas as pd
 from tdi_core.results.dataset import Dataset
 from tdi_core.results.evidence import Evidence, Picture, Quote
 from tdi_core.store import categories, descriptions, edits, imports, models, pictures, readings, snapshot
+from tdi_core.store.categories import UNASSIGNED
 from tdi_core.store.imports import Import
+
+__all__ = ["UNASSIGNED", "Library"]
 
 PIN_LENGTH = 12  # of a photo's hash
 LONGEST_QUOTE = 280  # characters
@@ -58,7 +61,7 @@ class Library:
             pd.DataFrame({"review_id": []}) if evidence.reviews is None else evidence.reviews.head(8 * count)
         )
         distinct: dict[str, Quote] = {}
-        for quote in self._quoted(rows):
+        for quote in self.quoted(rows):
             distinct.setdefault(quote.text, quote)
         return [quote for quote in distinct.values() if quote.text][:count]
 
@@ -74,7 +77,7 @@ class Library:
             if len(span) == 3 and all(part.isdecimal() and len(part) < 12 for part in span)
         ]
         marked = pd.DataFrame(rows, columns=["review_id", "start", "stop"])
-        quotes = self._quoted(marked[marked.review_id.isin(self.reviews.index)])
+        quotes = self.quoted(marked[marked.review_id.isin(self.reviews.index)])
         return self.pictures([ids[start] for start in wanted if start in ids]), [
             quote for quote in quotes if quote.text
         ]
@@ -136,7 +139,7 @@ class Library:
         info = self._dataset.data.topic_encoder
         return info.get("used", ""), descriptions.fallback_note(info)
 
-    def _quoted(self, rows: pd.DataFrame) -> list[Quote]:
+    def quoted(self, rows: pd.DataFrame) -> list[Quote]:
         texts, quotes = self.texts(rows.review_id), []
         about = _plain(self.reviews.loc[rows.review_id, ["attraction", "date", "rating", "origin"]])
         for row, details in zip(rows.itertuples(), about, strict=True):

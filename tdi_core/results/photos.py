@@ -1,5 +1,6 @@
 """What visitors photograph."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +11,8 @@ from tdi_core.results.view import View
 from tdi_core.store.categories import UNASSIGNED
 from tdi_core.store.descriptions import SEPARATOR
 from tdi_core.vectors import flatten
+
+MOST_MAPPED = 14
 
 
 def overall_shares(items: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
@@ -44,9 +47,15 @@ def theme_pairs(view: View) -> pd.DataFrame:
     return overall_shares(view.described, labels)
 
 
-def likeness_map(theme_shares: pd.DataFrame) -> pd.DataFrame:
-    """Attractions placed so that similar theme profiles lie close: PCA of the shares' square roots."""
-    profiles = theme_shares.pivot(index="attraction", columns="label", values="share")
-    x, y = flatten(np.sqrt(profiles.to_numpy()))
-    size = theme_shares.groupby("attraction").total.first()
+def likeness_map(theme_shares: pd.DataFrame, chosen: Sequence[str]) -> pd.DataFrame:
+    """Some attractions and those most like them, by PCA of their theme shares' square roots."""
+    known = theme_shares[theme_shares.enough]
+    profiles = np.sqrt(known.pivot(index="attraction", columns="label", values="share"))
+    own = profiles[profiles.index.isin(chosen)].to_numpy()
+    if not len(own):
+        return pd.DataFrame()
+    distances = np.linalg.norm(profiles.to_numpy()[:, None] - own, axis=2).min(1)
+    profiles = profiles.iloc[distances.argsort(kind="stable")[:MOST_MAPPED]]
+    x, y = flatten(profiles.to_numpy())
+    size = known.groupby("attraction").total.first()[profiles.index]
     return pd.DataFrame({"name": profiles.index, "x": x, "y": y, "photos": size.to_numpy()})

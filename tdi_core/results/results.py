@@ -48,6 +48,9 @@ class Results:
     def at(self, attraction: str) -> Results:
         return self.but(attraction=attraction, group=())
 
+    def unfiltered(self) -> Results:
+        return Results(self._dataset, self.selection.places)
+
     def of_all_groups(self) -> Results:
         return self.but(attraction=(), group=sorted(set(self.library.groups.values())))
 
@@ -73,8 +76,9 @@ class Results:
         return self.view.reviews
 
     @property
-    def is_synthetic(self) -> bool:
-        return not self._dataset.data.synthetic.isdisjoint(self.attractions)
+    def synthetic(self) -> list[str]:
+        """The attractions that hold some of the bundled sample."""
+        return sorted(self._dataset.data.synthetic.intersection(self.attractions))
 
     @cached_property
     def covers(self) -> str:
@@ -228,7 +232,7 @@ class Results:
         if not self.recent:
             return headline.figures(self.view)
         before, is_chosen = self.recent.year_before(), any(self.selection.period)
-        words = f"on {before.words()}" if is_chosen else "to {} in the last 12 months"
+        words = f"on {before.words()}" if is_chosen else "in the last 12 months, to {}"
         return headline.figures(self.view, always.during(self.recent), always.during(before), words)
 
     def _findings(self) -> list[Finding]:

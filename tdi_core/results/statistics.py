@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
     value: np.ndarray  # a share, or mean stars
     precision: np.ndarray  # of a share, the effective sample size; of a mean, 1 / its variance
-    count: np.ndarray
+    hits: np.ndarray
     total: np.ndarray
     visitors: np.ndarray
     is_share: bool
@@ -36,7 +36,7 @@ class Estimate(NamedTuple):
         """One row, with the groups in these proportions."""
         own = (weights / weights.sum())[:, None]
         value, inverse = (own * self.value).sum(0), (own**2 / self.precision).sum(0)
-        sums = (values.sum(0)[None] for values in (self.count, self.total, self.visitors))
+        sums = (values.sum(0)[None] for values in (self.hits, self.total, self.visitors))
         return Estimate(value[None], 1 / inverse[None], next(sums), next(sums), next(sums), self.is_share)
 
     @np.errstate(divide="ignore", invalid="ignore")
@@ -45,7 +45,7 @@ class Estimate(NamedTuple):
         if self.is_share:  # Wilson's interval
             centre = (value + Z**2 / (2 * size)) / (1 + Z**2 / size)
             half = Z * np.sqrt(value * (1 - value) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
-            own = {"count": self.count.astype(int), "total": self.total.astype(int), "share": value}
+            own = {"count": self.hits.astype(int), "total": self.total.astype(int), "share": value}
             ends = {"low": (centre - half).clip(0, value), "high": (centre + half).clip(value, 1)}
         else:
             half = special.stdtrit(np.maximum(self.visitors - 1, 1), 1 - ALPHA / 2) / np.sqrt(size)

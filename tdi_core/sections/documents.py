@@ -49,7 +49,7 @@ def _of_results(results: Results, pins: Sequence[str]) -> Document:
         of_reviews.feeling_words(results, "positive"),
         of_reviews.feeling_words(results, "negative"),
     ]
-    notes = [note for note in (SYNTHETIC * results.is_synthetic, results.left_out) if note]
+    notes = [note for note in (SYNTHETIC * bool(results.synthetic), results.left_out) if note]
     filters, cover = " · ".join(results.selection.filter_names()), library.pictures(results.cover(5))
     return Document(
         results.title,
@@ -73,7 +73,7 @@ def _of_comparison(comparison: Comparison, pins: Sequence[str]) -> Document:
     ]
     names = [[side.title, *side.selection.filter_names()] for side in sides]
     common = " · ".join(name for name in names[0] if all(name in own for own in names))
-    notes = [SYNTHETIC] * any(side.is_synthetic for side in sides) + [comparison.left_out] * bool(
+    notes = [SYNTHETIC] * any(side.synthetic for side in sides) + [comparison.left_out] * bool(
         comparison.left_out
     )
     cover = list(

@@ -30,8 +30,9 @@ def gaps(comparison: Comparison) -> Section:
 
 def sides(comparison: Comparison) -> Section:
     pairs = list(zip(comparison.labels, comparison.sides, strict=True))
+    pictured = all(len(side.view.photos) for side in comparison.sides)
     cards = [
-        Card(label, side.covers, side.library.pictures(side.cover(3)) if len(side.view.photos) else [])
+        Card(label, side.covers, side.library.pictures(side.cover(3)) if pictured else [])
         for label, side in pairs
     ]
     rows = [(label, len(side.reviews), len(side.view.photos), side.covers) for label, side in pairs]

@@ -192,6 +192,15 @@ def photographed_and_praised(results: Results) -> Section | None:
     )
 
 
+def confusion(answers: pd.DataFrame) -> Chart:
+    """From `recognition_quality`."""
+    return Chart(
+        "grid",
+        tables.marks(answers, "attraction", "label"),
+        dict.fromkeys(sorted(set(answers.label)), VISITORS),
+    )
+
+
 def _card(results: Results, measure: str, label: str, text: str, count: int = 3) -> Card:
     evidence = partial(results.evidence, measure, label)
     return Card(label, text, results.library.pictures(evidence().photos[:count]), evidence=evidence)  # type: ignore[index]

@@ -29,10 +29,18 @@ def trend(results: Results) -> Section | None:
     marks = tables.marks(table.rename(columns={"reviews": "count"}), "period", name, value).assign(
         enough=table.enough
     )
-    own = [change for change in results.changes if change.measure is measure]
+    own = [
+        change
+        for change in results.changes
+        if (change.measure, change.attraction) == (measure, results.attraction)
+    ]
     told = sorted(findings.of_changes(own, results.view, results.whose), key=lambda finding: -finding.worth)
     overall = next((figure.text for figure in results.headline if figure.label in (name, "Negative")), "")
     steady = f"Reviews average {overall} stars" if is_stars else f"{overall} of reviews are negative"
+    sure = table[table.enough]
+    worst = sure.loc[sure[value].idxmin() if is_stars else sure[value].idxmax()]
+    ending = f". The worst figure was {measure.amount(worst[value])}, in {worst.period}" * (len(sure) > 1)
+    ending = ", with no clear break over time" if results.attraction else ending
     undated = len(results.reviews) - table.reviews.sum()
     spans = dict(zip(table.period, table.span, strict=True))
 
@@ -42,7 +50,7 @@ def trend(results: Results) -> Section | None:
 
     return Section(
         "Over time",
-        told[0].text if told else f"{steady}, with no clear break over time.",
+        told[0].text if told else f"{steady}{ending}.",
         f"{name}, with the likely range, above the number of reviews. Hollow points rest on too few."
         + f" Left out: {counted(undated, 'review')} that are undated or older." * bool(undated),
         chart=Chart(
@@ -88,8 +96,11 @@ def aspects(results: Results) -> Section | None:
     marks = tables.marks(long.sort_index(kind="stable").assign(count=None), "Label", "series", "value")
     praised, faulted = (table.loc[table[side].idxmax()] for side in ("praise", "complaints"))
     parts = [
-        f"{row.label.lower()} draws the most {side} ({counted(row[side], 'review')})"
-        for side, row in (("praise", praised), ("complaints", faulted))
+        f"the commonest {verb} {row.label.lower()} ({counted(row[side], 'review')})"
+        for side, verb, row in (
+            ("praise", "praise is for", praised),
+            ("complaints", "complaint is about", faulted),
+        )
         if row[side]
     ]
     headers = {
@@ -111,7 +122,7 @@ def aspects(results: Results) -> Section | None:
 
 def costs(results: Results) -> Section | None:
     table = results.costs()
-    clear = table[table.clear]
+    clear = table[table.clear & (table.off_average >= 0.005)]  # less would show as 0.00
     if clear.empty:
         return None
     first, name = clear.iloc[0], "Stars off the average"

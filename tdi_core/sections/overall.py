@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from tdi_core.results.evidence import Evidence
 from tdi_core.results.findings import Finding
 from tdi_core.results.library import Library
 from tdi_core.results.results import Results
@@ -45,13 +46,13 @@ def stands_out(results: Results) -> Section:
 
 
 def of_findings(title: str, findings: Sequence[Finding], library: Library, sentence: str = "") -> Section:
-    cards = []
+    cards: list[Card] = []
     for finding in findings[:FINDINGS]:
-        evidence = finding.evidence()
+        evidence = finding.evidence() if finding.is_illustrated else Evidence("")
         pictures = [] if evidence.photos is None else library.pictures(evidence.photos[:3])
-        cards.append(
-            Card(KINDS[finding.kind], finding.text, pictures, library.quotes(evidence, 1), finding.evidence)
-        )
+        quoted = {quote for card in cards for quote in card.quotes}
+        quotes = [quote for quote in library.quotes(evidence, 1 + len(quoted)) if quote not in quoted]
+        cards.append(Card(KINDS[finding.kind], finding.text, pictures, quotes[:1], finding.evidence))
     rows = [(finding.text, KINDS[finding.kind], finding.attraction) for finding in findings]
     table = pd.DataFrame(rows, columns=["Finding", "Kind", "Attraction"])
     return Section(
