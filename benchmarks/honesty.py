@@ -1,16 +1,17 @@
 """Do intervals cover, and does chance alone make findings? python -m benchmarks.honesty WORKSPACE"""
 
-import dataclasses
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from tdi_core import Workspace
-from tdi_core.results import statistics
-from tdi_core.results.findings import differences
-from tdi_core.results.view import View
-from tdi_core.store import snapshot
+from tdi_core.results import changes, statistics
+from tdi_core.results.comparison import between
+from tdi_core.results.findings import Side
+from tdi_core.results.periods import Period
+from tdi_core.results.results import Results
 
 RUNS, VISITORS = 2000, 60
 
@@ -28,21 +29,32 @@ def coverage(share: float, likeness: float) -> float:
     return float(((table.low <= share) & (share <= table.high)).mean())
 
 
-def false_findings(workspace: Workspace, runs: int) -> float:
+def false_findings(results: Results, runs: int) -> float:
     """How often two random halves of one attraction's visitors are said to differ."""
-    with workspace.open() as db:
-        everything = View.of(snapshot.read(db))
-    random, found = np.random.default_rng(0), 0
-
-    def halve(rows: pd.DataFrame) -> pd.DataFrame:
-        visitor = pd.factorize(rows.visitor)[0]
-        return rows.assign(attraction=random.choice(["A", "B"], len(rows))[visitor])
-
+    random, found, names = np.random.default_rng(0), 0, results.view.summary.index
     for run in range(runs):
-        view = everything.at(everything.summary.index[run % len(everything.summary)])
-        halves = dataclasses.replace(view, photos=halve(view.photos), reviews=halve(view.reviews))
-        found += bool(differences(halves))
+        view = results.at(names[run % len(names)]).view
+        photos, reviews = (
+            random.random(rows.visitor.to_numpy().max(initial=0) + 1)[rows.visitor] < 0.5
+            for rows in (view.photos, view.reviews)
+        )
+        halves = [
+            replace(view, photos=view.photos[photos == side], reviews=view.reviews[reviews == side])
+            for side in (True, False)
+        ]
+        found += bool(between([Side(lambda half=half: half, "", "") for half in halves], "", "", 1, True))
     return found / runs
+
+
+def false_changes(results: Results, runs: int) -> float:
+    """How often any change is reported once the dates are shuffled."""
+    random, view = np.random.default_rng(0), results.view
+
+    def shuffled(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.assign(date=rows.date.array[random.permutation(len(rows))])
+
+    views = (replace(view, photos=shuffled(view.photos), reviews=shuffled(view.reviews)) for _ in range(runs))
+    return sum(bool(changes.find(one, Period())) for one in views) / runs
 
 
 if __name__ == "__main__":
@@ -51,4 +63,7 @@ if __name__ == "__main__":
             f"Coverage at correlation {likeness}:",
             *(f"{coverage(share, likeness):.1%}" for share in (0.05, 0.2, 0.5)),
         )
-    print(f"Random halves with a finding: {false_findings(Workspace(sys.argv[1]), 600):.1%}")
+    everything = Workspace(sys.argv[1]).results().of_all_groups()
+    print(f"Random halves with a finding: {false_findings(everything, 600):.1%}")
+    for own in (everything, everything.at(everything.view.summary.index[0])):
+        print(f"Shuffled dates with a change, {own.title}: {false_changes(own, 500):.1%}")

@@ -16,14 +16,14 @@ import pandas as pd
 from benchmarks.review_data import REVIEWS, aspect_key, digest, one_sided, parse_labels, rated
 from tdi_core.encoders import tuned
 from tdi_core.encoders.spec import cache_folder
-from tdi_core.settings import sentence_spec
-from tdi_core.reviews.reading import CHUNK
 from tdi_core.reviews.clauses import sentences
 from tdi_core.reviews.reader import ReviewReader
+from tdi_core.reviews.reading import CHUNK
 from tdi_core.reviews.scores import decided_classes, score
 from tdi_core.reviews.sentiment import POLARITIES, rating_classes
 from tdi_core.reviews.shipped import ENCODER
 from tdi_core.reviews.training import split, train_sentiment
+from tdi_core.settings import sentence_spec
 
 NLPTOWN = "nlptown/bert-base-multilingual-uncased-sentiment"
 BOROBUDUR = "exports/Borobudur.csv"

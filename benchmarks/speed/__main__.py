@@ -17,11 +17,13 @@ PARTS = (
     commands.training,
     scaling.photos,
     scaling.reviews,
+    scaling.imports,
     large.enlarge,
     browsing.pages,
     browsing.uploads,
     browsing.load,
     browsing.queries,
+    browsing.selections,
 )
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 
 import httpx
@@ -27,7 +27,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks import photo_sets
 from benchmarks.speed.large import LARGE
 from benchmarks.speed.timing import TDI, Row, seconds
-from tdi_core import Workspace
+from tdi_core import Selection, Workspace
+from tdi_core.sections import documents
 
 PAGES = ("Overview", "Attraction", "Compare", "Topics", "Reviews", "Search", "Classify", "Curate", "Data")
 # For each page, a filter that none before it had. Those that keep most rows cost most.
@@ -84,7 +85,7 @@ class Dashboard:
         return drawn / 1000, spent
 
     async def go(self, page: Page, name: str) -> tuple[float, float]:
-        return await self.time(page, page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click)
+        return await self.time(page, page.locator(".st-key-pages a").filter(has_text=name).first.click)
 
     async def choose(self, page: Page, box: str, option: str) -> tuple[float, float]:
         await page.get_by_role("combobox", name=box).first.fill(option)
@@ -155,7 +156,7 @@ async def pages(board: Dashboard) -> AsyncIterator[Row]:
         timings["another attraction"].append(await board.choose(page, "Attraction", name))
     for name, (box, option) in FILTERS.items():
         await board.go(page, name)
-        await page.get_by_role("button", name="Filter visitors").click()
+        await page.get_by_role("button", name="Visitors").click()
         timings[f"{name}, a new filter"].append(await board.choose(page, box, option))
         for _ in ("the list", "the filters"):
             await page.mouse.click(5, 500)
@@ -238,8 +239,33 @@ def queries() -> Iterator[Row]:
         ("export categories", lambda: workspace.export("categories"), 1),
         ("export aspects", lambda: workspace.export("aspects"), 1),
         ("export reviews", lambda: workspace.export("reviews"), 1),
-        ("the report", workspace.report, 3),
     ):
         yield Row(what, seconds(work, times))
     with workspace.curate(attraction) as curator:
         curator.undo()
+
+
+def selections() -> Iterator[Row]:
+    """Through the Python API: all the sections of a selection that is new, and then its reports."""
+    workspace, name = Workspace(LARGE), _attractions()[-1]
+    yield Row("opening the workspace", seconds(workspace.results))
+    british = Selection(origin="GB")
+    for what, chosen in {
+        "everything": [Selection()],
+        "an attraction": [Selection(attraction=name)],
+        "a year": [Selection(start=2018, end=2018)],
+        "a large market": [Selection(language="en")],
+        "a market against everyone else": [british, british.but(others=True)],
+        "two years": [Selection(start=year, end=year) for year in (2016, 2017)],
+        "six attractions": [Selection(attraction=one) for one in _attractions()[:6]],
+    }.items():
+
+        def sections(chosen: list[Selection] = chosen) -> None:
+            results = workspace.results(chosen[0])
+            documents.of(results.against(*chosen[1:]) if chosen[1:] else results)
+
+        yield Row(what, seconds(sections))
+    for kind, year in (("pptx", 2013), ("xlsx", 2014), ("html", 2015)):
+        yield Row(
+            f"a new selection as {kind}", seconds(partial(workspace.document, kind, Selection(start=year)))
+        )

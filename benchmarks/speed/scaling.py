@@ -20,10 +20,10 @@ from benchmarks import photo_sets
 from benchmarks.speed.commands import BOROBUDUR, DESTINATION
 from benchmarks.speed.timing import Row, command
 from tdi_core.photos import appearance
+from tdi_core.reviews.reader import ReviewReader
 from tdi_core.settings import Settings
 from tdi_core.store import pictures, readings
 from tdi_core.store.database import connect, frame, writing
-from tdi_core.reviews.reader import ReviewReader
 from tdi_core.vectors import unit
 
 PHOTOS_A_PLACE = 500
@@ -60,13 +60,31 @@ def reviews() -> Iterator[Row]:
     for count in (5_000, 50_000):
         with tempfile.TemporaryDirectory() as folder:
             workspace, file = Path(folder, "tdi.db"), Path(folder, "reviews.csv")
-            table = pd.read_csv(BOROBUDUR).sample(count, replace=True, random_state=0, ignore_index=True)
-            for column in ("reviewer_link", "reviewer_name", "review_link"):
-                table[column] += table.index.astype(str)
-            table.to_csv(file, index=False)
+            _write_reviews(file, count)
             yield command(f"{count:,} reviews: import", workspace, ["import", file, "--attraction", "Place"])
             _add_readings(workspace)
             yield command(f"{count:,} reviews: build", workspace, ["build"])
+
+
+def imports() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        workspace, file = Path(folder, "tdi.db"), Path(folder, "Place.csv")
+        _write_reviews(file, 200_000)
+        for what, arguments in {
+            "preview": ["import", file, "--dry-run"],
+            "import": ["import", file],
+            "correct the attraction": ["import", file, "--attraction", "Other"],
+            "undo the correction": ["undo", "--yes"],
+            "undo the import": ["undo", "--yes"],
+        }.items():
+            yield command(f"200,000 reviews: {what}", workspace, arguments)
+
+
+def _write_reviews(file: Path, count: int) -> None:
+    table = pd.read_csv(BOROBUDUR).sample(count, replace=True, random_state=0, ignore_index=True)
+    for column in ("reviewer_link", "reviewer_name", "review_link"):
+        table[column] += table.index.astype(str)
+    table.to_csv(file, index=False)
 
 
 def _write_photos(folder: Path, places: int) -> None:

@@ -177,11 +177,14 @@ class _Timeline:
         return ((self.firsts >= first) & (self.lasts <= last)).astype(float)
 
     def _spanned(self, sources: np.ndarray, first: int, last: int) -> Period:
-        """Whole years stay so. Another stretch shrinks to the months that have data."""
+        """Whole years stay so, once they are over. Another stretch shrinks to the months that have data."""
         held = (self._within(first, last) * self.weights[sources].any(0)) > 0
         start, end = int(self.firsts[held].min()), int(self.lasts[held].max())
         if first % 12 == 0 and last % 12 == 11:
-            start, end = start - start % 12, end - end % 12 + 11
+            start, end = (
+                start - start % 12,
+                min(end - end % 12 + 11, int(self.lasts[self.weights.any(0)].max())),
+            )
         return Period.of_months(start, end)
 
     def _matters(self, value: np.ndarray, past: np.ndarray) -> np.ndarray:

@@ -145,9 +145,8 @@ def trend(view: View) -> pd.DataFrame:
     else:
         read = dated[dated.sentiment.notna()]
         figures = statistics.shares(read, read.sentiment, "period").query("label == 'negative'")
-    table = pd.DataFrame(
-        {"period": names, "span": spans, "reviews": tally(dated.period).reindex(names, fill_value=0).array}
-    )
+    counts = tally(dated.period).reindex(names, fill_value=0).array
+    table = pd.DataFrame({"period": pd.array(names, "str"), "span": spans, "reviews": counts})
     figures = figures.filter(["period", "stars", "share", "low", "high", "enough"]).set_index("period")
     return table.join(figures, "period").assign(enough=lambda table: table.enough.eq(True))
 

@@ -34,8 +34,12 @@ def settle(page):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
+def page_links(page, name):
+    return page.locator(".st-key-pages").get_by_role("link").filter(has_text=name)
+
+
 def go(page, name, heading=None):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    page_links(page, name).click()
     expect(page.get_by_role("heading", name=heading or name, level=1)).to_be_visible()
     settle(page)
 
@@ -50,4 +54,10 @@ def choose(page, label, option, within=None):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def close_dialog(page):
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)

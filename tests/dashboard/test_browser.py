@@ -5,7 +5,7 @@ import psutil
 from playwright.sync_api import expect
 
 from tdi_core import Workspace, bundle
-from tests.dashboard.steps import choose, go, press, settle
+from tests.dashboard.steps import choose, close_dialog, go, press, settle
 
 MARKUP = "**b** <i>x</i> [a](http://localhost/a) :red[r] :smile: $x$ www.example.org"
 
@@ -28,14 +28,14 @@ def test_every_page_from_a_direct_link_on_a_cold_server(page, server, sample, sc
     page.get_by_text("How this was computed").click()
     page.get_by_text("Show the checks").click()
     expect(page.get_by_text("not against human labels")).to_be_visible()
-    press(page, re.compile(r"See \d+ photos"))
+    press(page, "See the photos")
     link = page.get_by_role("dialog").get_by_role("link").first.get_attribute("href")
-    page.keyboard.press("Escape")
+    close_dialog(page)
 
     go(page, "Overview", "Your destination")
     page.locator('path[aria-label*="Food and drink"][aria-label*="Lantern"]').click(force=True)
-    expect(page.get_by_role("dialog")).to_contain_text("Food and drink at Lantern Quarter")
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_contain_text("Food and drink · Lantern Quarter")
+    close_dialog(page)
     for name in ("Compare", "Topics", "Reviews", "Data", "Search"):
         go(page, name)
     go(page, "Curate", "Cloudbell Temple")
@@ -61,24 +61,6 @@ def test_every_page_from_a_direct_link_on_a_cold_server(page, server, sample, sc
     assert sample.path.read_bytes() == before
 
 
-def test_filters_hold_across_pages_and_live_in_the_address(page, server, built_sample):
-    count = (built_sample.export("reviews").origin == "DE").sum()
-    page.goto(server(built_sample.path) + "/?origin=Germany")
-    reviews = page.get_by_test_id("stMetric").filter(has_text="Reviews")
-    expect(reviews).to_have_text(f"Reviews{count}")
-    for name in ("Classify", "Reviews"):
-        go(page, name)
-    expect(reviews).to_have_text(f"Reviews{count}")
-    assert "origin=Germany" in page.url
-    press(page, "Clear filters")
-    expect(reviews).to_have_text("Reviews400")
-    for name in ("Lantern Quarter", "Saltmere Harbour"):
-        go(page, "Overview", "Your destination")
-        page.locator(f".st-key-open-{name.replace(' ', '-')} button").click()
-        expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
-        expect(page).to_have_url(re.compile(f"attraction={name.split()[0]}"))
-
-
 def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
     with zipfile.ZipFile(tmp_path / "photos.zip", "w") as archive:
         for name in ("Gullwing Point", "Lantern Quarter"):
@@ -101,7 +83,7 @@ def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
     page.get_by_label("New name").fill(MARKUP)
     press(page, "Save name")
     go(page, "Compare")
-    heading = page.get_by_role("heading", level=3).first
+    heading = page.get_by_role("heading", level=3).filter(has_text="example")
     assert heading.inner_text().replace("\u2060", "").strip() == MARKUP
     assert heading.locator("a, strong, i, .katex").count() == 0
     go(page, "Reviews")
@@ -118,9 +100,11 @@ def test_from_an_empty_workspace_to_a_report(page, server, scenes, tmp_path):
     expect(page.get_by_text("Our pick")).to_have_count(0)
 
     go(page, "Overview", "Your destination")
+    press(page, re.compile("Download$"))
     with page.expect_download() as download:
-        press(page, "Download report")
+        press(page, "Web page")
     download.value.save_as(tmp_path / "report.html")
+    page.keyboard.press("Escape")
     go(page, "Data")
     choose(page, "Attraction to change", MARKUP)
     press(page, "Remove")

@@ -11,6 +11,7 @@ from pages.widgets.frame import PAGES
 from tdi_core import Workspace, bundle
 from tdi_core.dashboard import launch
 from tdi_core.dashboard.gate import Role
+from tdi_core.wording import counted
 
 
 @pytest.fixture
@@ -83,7 +84,20 @@ def test_pages_follow_changes_to_the_workspace(visit, sample, tmp_path):
 def test_a_filter_that_leaves_nothing_says_so(visit, built_sample):
     for name in ("overview", "attraction", "compare", "topics", "reviews"):
         app = visit(built_sample.path, name, origin="Japan", language="German", daylight="Night")
-        assert "Left out: 250 photos with no language" in said(app)
+        assert "The photos have no language, so none are shown." in said(app)
+        assert name in ("compare", "topics") or "None match" in said(app)
+
+
+def test_a_link_that_cannot_be_followed_says_why(visit, built_sample):
+    [warning] = visit(built_sample.path, "attraction", attraction="Atlantis").warning
+    assert 'no attraction called "Atlantis"' in warning.value.replace("\\", "")
+
+
+@pytest.mark.parametrize("by", ["origin", "language", "trip_type", "season", "periods"])
+def test_any_kind_of_side_can_be_compared(visit, built_sample, by):
+    app = visit(built_sample.path, "compare", by=by)
+    assert len(app.subheader) == 2
+    assert app.get("vega_lite_chart")
 
 
 def test_an_empty_workspace_says_how_to_begin(visit, tmp_path):
@@ -113,5 +127,5 @@ def test_review_search_takes_words_literally_and_in_any_case(visit, sample, tmp_
     count += (known.title.fillna("") + known.text).str.contains(words, case=False, regex=False).sum()
     app = visit(sample.path, "reviews", place="Gullwing Point")
     app.text_input[0].set_value(words).run()
-    assert f"is in {count} review" in said(app)
+    assert counted(count, "review") in [caption.value for caption in app.caption]
     assert sum(":primary-background" in text.value for text in app.markdown) == min(count, 6)

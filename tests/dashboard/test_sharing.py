@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tdi_core import Workspace
-from tests.dashboard.steps import choose, go, press, settle
+from tests.dashboard.steps import choose, go, page_links, press, settle
 
 ROUTES = ["/", "/data", "/backup", "/media/a.jpg", "/favicon.png", "/_stcore/health", "/_stcore/metrics"]
 
@@ -45,7 +45,7 @@ def printed_key(server):
 def assert_only_views(page, address):
     page.goto(address + "/data")
     expect(page.get_by_role("heading", name="Your destination")).to_be_visible()
-    expect(page.get_by_test_id("stTopNavLink").filter(has_text=re.compile("Data|Curate"))).to_have_count(0)
+    expect(page_links(page, re.compile("Data|Curate"))).to_have_count(0)
     assert page.request.get(address + "/backup", headers={"X-TDI-Role": "owner"}).status == 403
 
 
@@ -108,7 +108,7 @@ def test_the_link_lets_a_browser_in_until_its_key_is_replaced(new_page, server, 
         in tdi("serve", "--new-key", "--port", port, "-w", sample.path, fails=True).stderr
     )
     with guest.expect_response(lambda response: response.status == 401):
-        guest.get_by_test_id("stTopNavLink").filter(has_text="Reviews").first.click()
+        page_links(guest, "Reviews").click()
     assert guest.get_by_role("heading", name="Reviews", level=1).count() == 0
     assert guest.goto(f"{address}/?key={key}").status == 401
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tdi_core.ingest.keys import content_hash
-from tdi_core.results.photos import needs_rediscovery
 from tdi_core.photos.categories import siamese
 from tdi_core.photos.categories.discovery import discover
 from tdi_core.photos.validation import farthest_from_diagonal, folds
+from tdi_core.results.photos import needs_rediscovery
 from tdi_core.store import categories
 from tdi_core.vectors import unit
 

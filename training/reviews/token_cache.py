@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.review_data import digest
 from tdi_core.encoders.spec import cache_folder
 from tdi_core.encoders.text import TextEncoder
-from tdi_core.settings import SENTENCE_TOKENS, sentence_spec
 from tdi_core.reviews.shipped import ENCODER
+from tdi_core.settings import SENTENCE_TOKENS, sentence_spec
 
 FOLDER = cache_folder() / "review-tokens"
 SHARD = 2000
