@@ -49,7 +49,7 @@ head = frame.header()
 results = frame.at_attraction(head)
 frame.begin(head, results.title, results.covers, results)
 name, library = results.name, results.library
-if results.view.summary.empty:
+if results.is_empty:
     frame.nothing_to_show("No analysed photos or reviews to show for this attraction.")
 with head.controls:
     downloads.reports(name, results.selection)

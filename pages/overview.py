@@ -10,8 +10,7 @@ head = frame.header()
 results = frame.at_places(head, one_attraction=False)
 is_ours = not (results.selection.attraction or results.selection.group)
 frame.begin(head, "Your destination" if is_ours else results.title, results.covers, results)
-summary = results.view.summary
-if summary.empty:
+if results.is_empty:
     frame.nothing_to_show("No analysed photos or reviews to show.")
 with head.controls:
     downloads.reports(results.name, results.selection)
@@ -25,7 +24,7 @@ sections.headline(results.headline)
 sections.findings(overall.stands_out(results), results.name)
 sections.panels(results.name, of_reviews.trend(results), of_reviews.costs(results))
 place = st.container()
-shown = gallery.paged(summary, "attractions", gallery.ATTRACTIONS).index
+shown = gallery.paged(results.view.summary, "attractions", gallery.ATTRACTIONS).index
 with place:
     sections.cards(overall.attractions(results, shown), results.name, explore)
 sections.panels(results.name, of_photos.by_attraction(results, "themes", shown) or of_photos.themes(results))

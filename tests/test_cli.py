@@ -137,7 +137,7 @@ def test_every_command_and_method_is_documented():
 
 
 def test_the_documented_program_runs(sample, monkeypatch, tmp_path, capsys):
-    program = re.search(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.S)[1]
+    program = "".join(re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.S))
     sample.path.rename(tmp_path / "tdi.db")
     (tmp_path / "data").symlink_to(bundle.SAMPLE.parent)
     monkeypatch.chdir(tmp_path)

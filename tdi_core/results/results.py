@@ -76,6 +76,12 @@ class Results:
         return self.view.reviews
 
     @property
+    def is_empty(self) -> bool:
+        """Our own photos pass every filter, so they count only without one."""
+        has_own = len(self.view.official) and not self.selection.filter_names()
+        return not (len(self.view.photos) or len(self.reviews) or has_own)
+
+    @property
     def synthetic(self) -> list[str]:
         """The attractions that hold some of the bundled sample."""
         return sorted(self._dataset.data.synthetic.intersection(self.attractions))

@@ -18,7 +18,7 @@ def of(subject: Results | Comparison, pins: Sequence[str] = ()) -> Document:
 
 def _of_results(results: Results, pins: Sequence[str]) -> Document:
     view, library = results.view, results.library
-    if not (len(view.photos) or len(view.official) or len(view.read) or len(view.rated)):
+    if results.is_empty or not (len(view.photos) or len(view.official) or len(view.read) or len(view.rated)):
         is_waiting = any(library.waiting().values())
         raise WorkspaceError(
             "There is nothing to report yet: run `tdi build` first."
