@@ -10,36 +10,48 @@ from tdi_core.report.deck import native
 from tdi_core.report.deck.box import Box
 from tdi_core.report.deck.canvas import Canvas
 from tdi_core.report.deck.fitting import CJK_LINE, SMALLEST
+from tdi_core.report.deck.palette import LARGE_TEXT, WHITE, contrast
 from tdi_core.sections.section import Chart
 
-TALLEST_ROW = 64
+TALLEST_ROW = 96
 NAMES = 0.38  # the most of the width that they may take
 FIGURE = 46  # room for the label at the end of a bar
 LEGEND_SIZE, LEGEND_LINE, LEGEND_KEY = 11, 18, 34
-LEAST_LABELLED = 0.04  # a smaller part of a stacked bar has no room for its figure
+MOST_RANGED = 3  # series; with more, the ranges hide the bars
+NARROWEST_LABELLED = 24
 
 
 def plain(canvas: Canvas, box: Box, chart: Chart, alt_text: str) -> None:
     values, low, high = (native.wide(chart, column) for column in ("value", "low", "high"))
-    code, has_ranges = native.FORMATS[chart.unit], high.notna().any(axis=None)
+    code, has_ranges = (
+        native.FORMATS[chart.unit],
+        high.notna().any(axis=None) and len(chart.colours) <= MOST_RANGED,
+    )
     drawn, frame, plot = _add(canvas, box, chart, values, code, alt_text, (low, high) if has_ranges else None)
+    ends = high.fillna(values) if has_ranges else values
     least = 1 if chart.unit == "stars" else 0
-    most = 5 if chart.unit == "stars" else float(high.fillna(values).max(axis=None)) or 1
+    most = 5 if chart.unit == "stars" else float(ends.max(axis=None)) or 1
     span = (most - least) * plot.width / (plot.width - FIGURE)
     drawn.value_axis.minimum_scale, drawn.value_axis.maximum_scale = least, least + span
-    drawn.plots[0].overlap = 0
-    thickness = plot.height / len(values) / (values.shape[1] + 0.5)
+    drawn.plots[0].overlap, drawn.plots[0].gap_width = 0, 40 + 10 * values.shape[1]
+    thickness = plot.height / len(values) / (values.shape[1] * 1.1 + 0.4)
     for series, name in zip(drawn.series, values, strict=True):
-        past_range = (high[name] - values[name]) / span * plot.width / frame.width
+        past_range = ((ends[name] - values[name]) / span * plot.width + 2) / frame.width
         native.label(canvas, series, code, min(max(thickness * 0.85, SMALLEST), 13), shifts=past_range)
 
 
 def stacked(canvas: Canvas, box: Box, chart: Chart, alt_text: str) -> None:
+    """A part too narrow for its figure has none, except the last, whose figures stand after the bars."""
     values = native.wide(chart, "value")
-    drawn, _, plot = _add(canvas, box, chart, values, "0%", alt_text, kind=XL_CHART_TYPE.BAR_STACKED_100)
-    least = max(LEAST_LABELLED, 20 / plot.width)
-    for series in drawn.series:
-        native.label(canvas, series, f'[<{least:.3f}]"";0%', 11, "ctr", "#000000")
+    drawn, frame, plot = _add(canvas, box, chart, values, "0%", alt_text, kind=XL_CHART_TYPE.BAR_STACKED)
+    whole = plot.width - FIGURE
+    drawn.value_axis.minimum_scale, drawn.value_axis.maximum_scale = 0, plot.width / whole
+    *inner, last = drawn.series
+    for series, colour in zip(inner, chart.colours.values(), strict=False):
+        is_deep = contrast(canvas.layout.theme.rgb(colour), WHITE) >= LARGE_TEXT
+        code = f'[<{NARROWEST_LABELLED / whole:.3f}]"";0%'
+        native.label(canvas, series, code, 11, "ctr", "#FFFFFF" if is_deep else "#000000")
+    native.label(canvas, last, "0%", 12, "inBase", shifts=values.iloc[:, -1] * whole / frame.width)
 
 
 def opposed(canvas: Canvas, box: Box, chart: Chart, alt_text: str) -> None:
@@ -72,7 +84,7 @@ def _add(
     legend = Box(
         box.left, box.top, entry * across, (math.ceil(len(series) / across) * LEGEND_LINE + 4) * has_legend
     )
-    row = min((box.height - legend.height - 4) / len(values), TALLEST_ROW + 12 * len(series) * has_legend)
+    row = min((box.height - legend.height - 4) / len(values), TALLEST_ROW)
     box = box._replace(height=legend.height + row * len(values) + 4)
 
     widest = max(ruler.width(name, 1) for name in values.index)

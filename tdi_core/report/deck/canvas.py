@@ -14,7 +14,7 @@ from pptx.util import Emu
 
 from tdi_core.report.deck.box import Box
 from tdi_core.report.deck.fitting import BOLD, Paragraph, Ruler
-from tdi_core.report.deck.layouts import LEAST_TITLE, Layout
+from tdi_core.report.deck.layouts import Layout
 from tdi_core.report.deck.palette import Colour
 from tdi_core.report.text import description, printable
 from tdi_core.results.evidence import Picture
@@ -54,8 +54,7 @@ class Canvas:
         else:
             own = int(layout.inherited(layout.title, "lvl1pPr/defRPr/@sz", 4400)) / 100
             size = min(own * EMU_PER_POINT / layout.unit, largest)
-        place = box or layout.title_box._replace(height=max(layout.title_box.height, LEAST_TITLE.height))
-        self.fill(shape, layout.title, place.within(layout.page), [Paragraph(text, size)])
+        self.fill(shape, layout.title, box or layout.title_box, [Paragraph(text, size)])
         if box:
             shape.text_frame.paragraphs[0].alignment = PP_ALIGN.LEFT
             shape.text_frame.margin_left = 0

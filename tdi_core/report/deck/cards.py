@@ -6,7 +6,7 @@ from pptx.enum.text import MSO_ANCHOR
 
 from tdi_core.report.deck.box import Box
 from tdi_core.report.deck.canvas import PADDING, Canvas
-from tdi_core.report.deck.fitting import Paragraph
+from tdi_core.report.deck.fitting import Paragraph, shortened
 from tdi_core.report.text import credit_line
 from tdi_core.results.evidence import Picture
 from tdi_core.sections.charts.pictures import GUTTER
@@ -14,6 +14,7 @@ from tdi_core.sections.section import Card, Document
 
 GAP = 12
 MOST = 12
+LONGEST_ASIDE = 130  # characters of a quote that only illustrates a finding
 LEAST_HEIGHT = 105  # of a card with a photo and two lines
 LEAST_PHOTO = 44
 PHOTO_SHAPE = 1.5  # width against height
@@ -28,7 +29,9 @@ def draw(canvas: Canvas, area: Box, cards: list[Card], document: Document) -> No
     rows = min(math.ceil(count / columns), max(int(area.height // LEAST_HEIGHT), 2))
     if count == 4 and is_wide and all(card.pictures for card in cards):
         columns, rows = 4, 1
-    cards = cards[: columns * rows]
+    cards, left_out = cards[: columns * rows], cards[columns * rows :]
+    if left_out:
+        area = canvas.foot(area, [Paragraph(f"And {len(left_out):,} more, not shown.", 10, "muted")], 4)
     jpegs = document.jpegs([picture.hash for card in cards for picture in card.pictures])
     available = [[picture for picture in card.pictures if picture.hash in jpegs] for card in cards]
     if count == 1 and len(available[0]) == 1:
@@ -74,9 +77,8 @@ def _paragraphs(card: Card, pictures: list[Picture], is_gallery: bool) -> list[P
     ]
     for quote in [] if pictures else card.quotes:
         is_aside = len(card.quotes) == 1 and card.text
-        size, colour = (11, "muted") if is_aside else (14, "ink")
-        paragraphs += [
-            Paragraph(f"“{quote.text}”", size, colour, above=size - 3 if is_aside else 16, is_quote=True),
-            Paragraph(quote.byline, 9, "muted", above=3),
-        ]
+        words = Paragraph(f"“{quote.text}”", 14, above=16, is_quote=True)
+        if is_aside:
+            words = shortened(words._replace(size=11, colour="muted", above=8), LONGEST_ASIDE)
+        paragraphs += [words, Paragraph(quote.byline, 9, "muted", above=3)]
     return paragraphs

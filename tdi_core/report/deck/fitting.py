@@ -86,6 +86,12 @@ class Ruler(NamedTuple):
         return label
 
 
+def shortened(paragraph: Paragraph, characters: int) -> Paragraph:
+    while len(paragraph.text) > characters:
+        paragraph = _cut(paragraph)
+    return paragraph
+
+
 def _cut(paragraph: Paragraph) -> Paragraph:
     start = paragraph.text[: min(len(paragraph.text) * 9 // 10, len(paragraph.text) - 3)]
     words = start.rpartition(" ")[0]

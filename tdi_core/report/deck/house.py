@@ -16,7 +16,7 @@ COLOURS = {"dk1": "#22303A", "lt1": "#FFFFFF", "dk2": "#12343B", "lt2": "#F4F1EA
 }
 FONTS = {"major": "Georgia", "minor": "Arial"}  # on Windows and macOS alike
 # The master's title, body, date, footer and slide number.
-PLACES = [(48, 22, 864, 66), (48, 92, 864, 424), (48, 518, 150, 18), (240, 518, 480, 18), (852, 518, 60, 18)]
+PLACES = [(48, 22, 864, 66), (48, 98, 864, 418), (48, 518, 150, 18), (240, 518, 480, 18), (852, 518, 60, 18)]
 COVER_PLACES = [(48, 30, 864, 70), (48, 104, 864, 40)]
 LAYOUTS = ("Title Slide", "Title and Content", "Title Only")
 
@@ -38,7 +38,7 @@ def presentation() -> Presentation:
     for body in master.element.xpath(".//a:bodyPr"):
         body.attrib.update({"lIns": "0", "rIns": "0", "tIns": "0", "bIns": "0"})
     master.element.xpath(".//p:titleStyle/a:lvl1pPr")[0].set("algn", "l")
-    master.element.xpath(".//p:titleStyle//a:defRPr")[0].set("sz", "2600")
+    master.element.xpath(".//p:titleStyle//a:defRPr")[0].set("sz", "2400")
     for number in master.element.xpath(".//p:sp//a:lvl1pPr/a:defRPr"):
         number.set("sz", "900")
     cover.background.fill.solid()

@@ -19,8 +19,8 @@ GAP = 6
 LEAST_ROOM = Box(0, 0, 480, 280)  # for a chart of twelve rows, its caption and the footer
 LEAST_COVER = Box(0, 0, 560, 400)
 LEAST_TITLE = Box(0, 0, 300, 50)
-# No wider than Arial. Any other font, or a stand-in for a missing one, may be as wide as Verdana.
-NARROW_FONTS = ("Arial", "Calibri", "Calibri Light", "Helvetica", "Aptos", "Aptos Display", "Times New Roman")
+# No wider than Arial, on every system. Any other font, or its stand-in, may be as wide as Verdana.
+NARROW_FONTS = ("Arial", "Helvetica", "Times New Roman")
 WIDE = 1.17
 
 
@@ -35,7 +35,7 @@ class Layout:
         self.bodies = [
             one for one in source.placeholders if one.placeholder_format.type not in TITLES + FOOTERS
         ]
-        self.title_box = self.box(self.title).within(self.page)
+        self.title_box = self._title_box()
         self.area = self._free_area()
         self.theme = Theme(source)
         self.palette = palette(self.theme, self._background(self.area))
@@ -81,6 +81,16 @@ class Layout:
         for owner in [self._master] * shows_master + [self.source]:
             yield from (shape for shape in owner.shapes if not shape.is_placeholder)
 
+    def _title_box(self) -> Box:
+        """Tall enough for a sentence, and clear of a logo or stripe that a short title would not reach."""
+        box = self.box(self.title)
+        box = box._replace(height=max(box.height, LEAST_TITLE.height)).within(self.page)
+        for artwork in map(self.box, self._artwork()):
+            clear = box.avoiding(artwork, GAP)
+            if clear.height == box.height and clear.width > 0.7 * box.width:
+                box = clear
+        return box
+
     def _free_area(self) -> Box:
         margin = self.page.width / 20
         area = self.page.inset(margin, 28, margin, 22)
@@ -91,7 +101,7 @@ class Layout:
             bodies = self.bodies or [_placeholder(self._master, (KIND.BODY,))]
             if len(bodies) == 1 and bodies[0] is not None:
                 area = self.box(bodies[0]).within(self.page)
-            obstacles.append(self.title_box.inset(bottom=min(self.title_box.height - LEAST_TITLE.height, 0)))
+            obstacles.append(self.title_box)
         # What lies behind nearly all of the area is its background, and no obstacle.
         obstacles += [box for box in map(self.box, self._artwork()) if not _is_behind(box, area)]
         for obstacle in sorted(obstacles, key=lambda box: -box.size):

@@ -16,6 +16,12 @@ from tdi_core.report.deck.canvas import Canvas, describe, element
 from tdi_core.sections.section import Chart
 
 FORMATS = {"share": "0%", "stars": "0.0", "count": "#,##0", "amount": "0.00"}
+# Without it, a label that was moved gets a line to its bar. It is what Office 2013 and later write.
+NO_LEADER_LINES = (
+    '<c:extLst><c:ext uri="{CE6537A1-D6FC-4f65-9D91-7224C49458BB}" '
+    'xmlns:c15="http://schemas.microsoft.com/office/drawing/2012/chart">'
+    '<c15:showLeaderLines val="0"/></c:ext></c:extLst>'
+)
 
 
 class Data(CategoryChartData):
@@ -90,7 +96,7 @@ def add(
             element(
                 f'<c:errBars>{direction}<c:errBarType val="both"/><c:errValType val="cust"/>'
                 f'<c:noEndCap val="1"/><c:plus>{ends[0]}</c:plus><c:minus>{ends[1]}</c:minus>'
-                f'<c:spPr><a:ln w="12700">{canvas.colour("muted").fill}</a:ln></c:spPr></c:errBars>'
+                f'<c:spPr><a:ln w="9525">{canvas.colour("ink").fill}</a:ln></c:spPr></c:errBars>'
             )
         )
     return chart
@@ -144,7 +150,9 @@ def label(
         for number, shift in enumerate(() if shifts is None else shifts)
         if shift > 0
     )
-    series._element.xpath("c:errBars | c:cat")[0].addprevious(element(f"<c:dLbls>{moved}{style}</c:dLbls>"))
+    series._element.xpath("c:errBars | c:cat")[0].addprevious(
+        element(f"<c:dLbls>{moved}{style}{NO_LEADER_LINES}</c:dLbls>")
+    )
 
 
 def _recolour(canvas: Canvas, parent: Any, colour: str) -> None:

@@ -7,10 +7,12 @@ from pptx.enum.chart import XL_CHART_TYPE, XL_MARKER_STYLE, XL_TICK_LABEL_POSITI
 
 from tdi_core.report.deck import native
 from tdi_core.report.deck.box import Box
-from tdi_core.report.deck.canvas import Canvas, element
+from tdi_core.report.deck.canvas import Canvas
+from tdi_core.report.deck.fitting import SMALLEST
 from tdi_core.sections.section import GREY, Chart
 
 SIZE = 11
+TILT = -45 * 60_000  # DrawingML counts angles in 60,000ths of a degree
 AXIS = 44  # room for the figures on the left
 
 
@@ -49,7 +51,7 @@ def _line(canvas: Canvas, box: Box, chart: Chart, marks: pd.DataFrame, alt_text:
     drawn.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
     for number, series in enumerate(drawn.series):
         series.smooth, series.marker.style, series.marker.size = False, XL_MARKER_STYLE.CIRCLE, 8
-        native.outline(canvas, series.marker, colour, 1.25)
+        native.outline(canvas, series.marker, GREY if number else colour, 1.25)
         if number:
             series.format.line.fill.background()
             series.marker.format.fill.background()
@@ -59,12 +61,17 @@ def _line(canvas: Canvas, box: Box, chart: Chart, marks: pd.DataFrame, alt_text:
 
 
 def _volume(canvas: Canvas, box: Box, counts: pd.Series) -> None:
-    plot, code = box.inset(AXIS, 2, AXIS / 2, 26), native.FORMATS["count"]
+    slot = (box.width - 1.5 * AXIS) / len(counts)
+    widest = max(canvas.ruler.width(name, 1) for name in counts.index)
+    size = max(min((slot - 4) // widest, SIZE), SMALLEST)
+    is_tilted = widest * size > slot - 4
+    plot = box.inset(AXIS, 2, AXIS / 2, widest * size * 0.71 + 18 if is_tilted else 26)
+    code = native.FORMATS["count"]
     alt_text = "The number behind each point of the line above"
     drawn = native.add(
         canvas, box, plot, XL_CHART_TYPE.COLUMN_CLUSTERED, counts.to_frame("Number"), code, SIZE, alt_text
     )
-    axis, slot = drawn.value_axis, plot.width / len(counts)
+    axis = drawn.value_axis
     axis.minimum_scale, axis.maximum_scale = 0, float(counts.max()) * 1.4
     drawn.plots[0].gap_width, drawn.plots[0].vary_by_categories = 35, False
     native.paint(canvas, drawn.series[0], GREY)
@@ -73,8 +80,6 @@ def _volume(canvas: Canvas, box: Box, counts: pd.Series) -> None:
         native.label(canvas, drawn.series[0], code, 9, colour="muted")
     else:
         axis.major_unit = float(counts.max())
-    # Every nth period is named, level, so that no program has to tilt them.
-    skip = math.ceil((max(canvas.ruler.width(name, SIZE) for name in counts.index) + 8) / slot)
-    periods = drawn.category_axis._element
-    periods.get_or_add_txPr().find("{*}bodyPr").attrib.update({"rot": "0", "vert": "horz"})
-    periods.find("{*}noMultiLvlLbl").addprevious(element(f'<c:tickLblSkip val="{skip}"/>'))
+    periods = drawn.category_axis
+    canvas.set_font(periods.tick_labels.font, size, "ink")
+    periods._element.txPr.find("{*}bodyPr").attrib.update({"rot": str(TILT * is_tilted), "vert": "horz"})
