@@ -168,9 +168,7 @@ def hits(query: str, found: Sequence[Hit]) -> str:
 
 
 def status(state: Status) -> str:
-    from tdi_core.store.status import COUNTED
-
-    rows = [("", *(name.replace("_", " ") for name in COUNTED), "group"), *state.counts]
+    rows = [("", "visitor photos", "official photos", "reviews", "group"), *state.counts]
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     layout = "  ".join(f"{{:{'>' if place else '<'}{width}}}" for place, width in enumerate(widths))
     lines = [layout.format(*row) for row in rows] if state.counts else ["The workspace is empty."]

@@ -16,6 +16,7 @@ class Evidence:
     title: str
     photos: pd.Index | None = None  # ids
     reviews: pd.DataFrame | None = None  # review_id, and where it is about one sentence, start and stop
+    aspect: str = ""  # that the sentences speak of
 
     @classmethod
     def of_reviews(cls, title: str, ids: pd.Index) -> "Evidence":

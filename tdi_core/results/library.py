@@ -7,6 +7,7 @@ import pandas as pd
 
 from tdi_core.results.dataset import Dataset
 from tdi_core.results.evidence import Evidence, Picture, Quote
+from tdi_core.results.namings import names
 from tdi_core.store import categories, descriptions, edits, imports, models, pictures, readings, snapshot
 from tdi_core.store.categories import UNASSIGNED
 from tdi_core.store.imports import Import
@@ -14,6 +15,7 @@ from tdi_core.store.imports import Import
 __all__ = ["UNASSIGNED", "Library"]
 
 PIN_LENGTH = 12  # of a photo's hash
+QUOTES_TRIED = 40
 LONGEST_QUOTE = 280  # characters
 
 
@@ -56,12 +58,12 @@ class Library:
         ]
 
     def quotes(self, evidence: Evidence, count: int) -> list[Quote]:
-        """The first ones, each wording once."""
-        rows = (
-            pd.DataFrame({"review_id": []}) if evidence.reviews is None else evidence.reviews.head(8 * count)
-        )
+        """The first ones, each wording once, and before all those that name their aspect."""
+        if evidence.reviews is None:
+            return []
+        first = self.quoted(evidence.reviews.head(QUOTES_TRIED))
         distinct: dict[str, Quote] = {}
-        for quote in self.quoted(rows):
+        for quote in sorted(first, key=lambda quote: not names(quote.text, evidence.aspect)):
             distinct.setdefault(quote.text, quote)
         return [quote for quote in distinct.values() if quote.text][:count]
 

@@ -43,7 +43,7 @@ class Measure:
         if self in (PRAISE, COMPLAINTS):
             opinions = view.opinions
             wanted = (opinions.aspect == label) & (opinions.polarity == POLARITIES[self.name])
-            return Evidence(title, reviews=opinions.loc[wanted, ["review_id", "start", "stop"]])
+            return Evidence(title, reviews=opinions.loc[wanted, ["review_id", "start", "stop"]], aspect=label)
         if self is THEMES:
             return Evidence(title, with_theme(view, items, label))
         chosen = items[(self.labels_of(view) == label).to_numpy()]  # type: ignore[union-attr]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tdi_core.results import gap, photos, reviews, statistics
 from tdi_core.results.evidence import Evidence
-from tdi_core.results.findings import gap_evidence
+from tdi_core.results.findings import OBVIOUS, gap_evidence
 from tdi_core.results.measures import MEASURES, THEMES, with_theme
 from tdi_core.results.results import Results
 from tdi_core.sections import tables
@@ -104,7 +104,9 @@ def by_attraction(results: Results, measure: str, shown: Sequence[str]) -> Secti
         charted[charted.label.isin(labels)].groupby("label").share.sum().sort_values(ascending=False).index
     )
     charted = charted.set_index("label").loc[order].reset_index().sort_values("attraction", kind="stable")
-    best = charted.iloc[(charted.share - charted.rest).argmax()]
+    is_obvious = charted.label.isin(OBVIOUS)
+    gaps = charted.share - charted.rest
+    best = charted.iloc[gaps.mask(is_obvious & gaps[~is_obvious].ge(2 * THEMES.least_gap).any(), 0).argmax()]
     own = MEASURES[measure]
     claim = own.says(own.claim, best.label, best.share, f"at {best.attraction}")
     few = table.attraction[~table.enough].nunique()

@@ -157,7 +157,7 @@ def markets(results: Results) -> Section | None:
     )
     return Section(
         "Where reviewers come from",
-        f"{first.country} leads, with {percent(first.share)} of the reviews that name a country.",
+        f"The most reviewers are from {first.country}: {percent(first.share)} of those who name a country.",
         f"Share of the {counted(first.total, 'review')} that name a country.",
         chart=Chart("bars", tables.marks(table, "country", "Reviews"), {"Reviews": VISITORS}),
         evidence=lambda country, _: Evidence.of_reviews(

@@ -13,12 +13,12 @@ from tdi_core.store import attractions, descriptions, imports, merges, models
 if TYPE_CHECKING:
     import pandas as pd
 
-COUNTED = ("visitor_photos", "official_photos", "reviews")
+COLUMNS = ("attraction", "visitor_photos", "official_photos", "reviews", "group")
 
 
 @dataclass(frozen=True)
 class Status:
-    counts: list[tuple[str, int, int, int, str]]  # an attraction, what is COUNTED, and its group
+    counts: list[tuple[str, int, int, int, str]]  # rows of COLUMNS
     photos_waiting: int
     reviews_waiting: int
     note: str | None
@@ -31,7 +31,7 @@ class Status:
     def attractions(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self.counts, columns=["attraction", *COUNTED, "group"])
+        return pd.DataFrame(self.counts, columns=COLUMNS)
 
 
 def read(db: Database) -> Status:

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from benchmarks import honesty
 from tdi_core import Selection, Workspace
+from tdi_core.results.namings import names
 from tdi_core.results.reviews import sentences_with
 from tdi_core.sections import documents, of_comparisons, of_reviews, overall
 
@@ -168,3 +171,15 @@ def test_borobudurs_2022_is_its_first_finding(real_data, tmp_path):
     workspace = Workspace(tmp_path / "tdi.db")
     workspace.import_files(real_data / "reviews/exports/Borobudur.csv")
     assert workspace.results().findings[0].text.startswith("Stars at Borobudur fell to 2.8 in 2022")
+
+
+def test_a_quote_that_names_its_subject_comes_first(built_sample):
+    results = built_sample.results()
+    evidence = results.evidence("complaints", "Price")
+    said = [quote.text for quote in results.library.quoted(evidence.reviews)]
+    naming = [text for text in said if "price" in text.lower()]
+    assert 0 < len(naming) < len(said)
+    order = sorted(range(len(said)), key=lambda row: names(said[row], "Price"))
+    worst_first = replace(evidence, reviews=evidence.reviews.iloc[order[-30:]])
+    assert not names(said[order[-30:][0]], "Price")
+    assert names(results.library.quotes(worst_first, 1)[0].text, "Price")
