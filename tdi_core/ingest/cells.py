@@ -26,6 +26,13 @@ ORIGINAL = re.compile(
     r"(?im)[(（](?:[\w' ]{0,10}ori[gj]in\w*|asli|원문|원본|原文|原始\w*|оригинал|gốc|ต้นฉบับ)[)）]"
     r"|^[(（][^()（）\n]{1,25}[)）]$"
 )
+# What Maps prints under a text that it shows translated: "Translated by Google ・ See original (Malay)".
+TRANSLATED_FOOT = re.compile(
+    r"(?:(?:Translated by|Traducido por|Traduzido pelo|Traduit par|Tradotto da|Übersetzt von|Vertaald door"
+    r"|Diterjemahkan oleh|Переведено|Được dịch bởi|แปลโดย|由) ?Google(?: ?(?:翻译|翻譯|提供翻译))?"
+    r"|Google ?(?:tarafından çevrildi|による翻訳|에서 번역함|번역))"
+    r"(?:\s*[・·•]\s*[^()（）\n]{1,30}(?:[(（][^()（）]{1,30}[)）])?)?\s*$"
+)
 
 # The buttons that fold and unfold a review, which scrapers copy with it. A phrase is one wherever it ends a
 # text. A word may be the visitor's own, so it must follow an ellipsis, or be a capital glued to a stop.
@@ -106,6 +113,8 @@ def text_and_translation(cell: str) -> tuple[str, str]:
     if "&" in cell:
         cell = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell)
     cell = cell.replace("\r\n", "\n")
+    if "Google" in cell:
+        cell = TRANSLATED_FOOT.sub("", cell)
     if "Google" not in cell or not (marker := TRANSLATED.search(cell)):
         return without_fold_mark(cell.strip()), ""
     original, translation = cell[: marker.start()].strip(), cell[marker.end() :].strip()
