@@ -64,7 +64,9 @@ def _phrases(words: list[str]) -> Iterator[frozenset[str]]:
 
 
 def _look_up(word: str) -> frozenset[str]:
-    return _dictionary().get(word) or _dictionary().get(word.removesuffix("s"), frozenset())
+    """Also without a plural's "s" or the Arabic article."""
+    bare = word.removesuffix("s").removeprefix("ال")
+    return _dictionary().get(word) or _dictionary().get(bare, frozenset())
 
 
 def _compound(word: str) -> list[frozenset[str]]:
