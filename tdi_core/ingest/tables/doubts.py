@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tdi_core.ingest.dates import parse_date
 from tdi_core.ingest.records import Note, Skipped
-from tdi_core.ingest.tables import places, scores, texts
+from tdi_core.ingest.tables import groups, homes, places, scores, texts
 from tdi_core.ingest.tables.columns import listed
 from tdi_core.ingest.tables.fields import DATE_FIELDS
-from tdi_core.ingest.tables.judging import Choice
-from tdi_core.ingest.tables.profiles import Column
+from tdi_core.ingest.tables.judging import Choice, attraction_cells
+from tdi_core.ingest.tables.profiles import SAMPLE, Column
 from tdi_core.ingest.tables.ratings import read_rating
 from tdi_core.ingest.tables.words import is_anonymous
 
 FEWEST_LEFT_OUT = 10  # rows, which must also be a tenth of the table; fewer are only listed one by one
 DOCUMENT = re.compile(r"(?i)\.txt$|(read.?me|notes|licen[cs]e)[^/]*$")
+RECENT_YEAR = re.compile(r"20[0-3]\d(\.0)?")
 HOUR = re.compile(r"(\d\d?):\d\d")
 
 
@@ -66,10 +67,13 @@ def notes(columns: Sequence[Column], choice: Choice, fixed: Choice) -> Iterator[
     used = {column for taken in choice.values() for column in taken}
     unused = [column for column in columns if column not in used and column.sample]
     words = choice["text"][0].cells if "text" in choice else []
+    attractions = attraction_cells(choice, columns)
     looks: dict[str, tuple[str, Callable[[Column], bool]]] = {
         "rating": ("ratings", _may_be_ratings),
         "date": ("dates", _may_be_dates),
-        "attraction": ("places", lambda column: places.may_be_places(column, words)),
+        "attraction": ("places", lambda column: places.may_be_places(column, words, columns)),
+        "origin": ("origins", lambda column: homes.may_be_origins(column, attractions, columns)),
+        "title": ("titles", lambda column: texts.may_be_titles(column, choice.get("text", []))),
     }
     for field, (things, test) in looks.items():
         names = DATE_FIELDS if field == "date" else (field,)
@@ -81,26 +85,51 @@ def notes(columns: Sequence[Column], choice: Choice, fixed: Choice) -> Iterator[
             yield Note(
                 f"{amount} {things} were read, but there may be some in {listed(likely)}.", field, likely
             )
-        elif field == "attraction" and filled and (likely := _rivals(choice[field][0], unused, words)):
+        elif (
+            field == "attraction" and filled and (likely := _rivals(choice[field][0], unused, words, columns))
+        ):
             name = listed([choice[field][0].header])
             yield Note(
                 f"The attractions are from {name}, but may be those in {listed(likely)}.", field, likely
             )
+    if fixed.keys().isdisjoint(DATE_FIELDS):
+        yield from _rival_dates(unused, choice)
     if "text" not in fixed:
         yield from _text_notes(unused, choice)
     for field, taken in choice.items():
-        if field not in fixed and taken[0].sample and (doubt := _doubt(field, taken[0])):
+        if field not in fixed and taken[0].sample and (doubt := _doubt(field, taken[0], choice, columns)):
             yield Note(doubt, field, (taken[0].header,))
 
 
-def _rivals(taken: Column, unused: Sequence[Column], words: Sequence[str]) -> tuple[str, ...]:
+def _rivals(
+    taken: Column, unused: Sequence[Column], words: Sequence[str], columns: Sequence[Column]
+) -> tuple[str, ...]:
     """Columns that sort the rows otherwise, and fit as well or divide what was read as one place."""
-    others = [one for one in unused if places.attraction_score(one, words) >= scores.BY_VALUES]
-    others = [one for one in others if not places.follows(one, taken.cells)]
+    others = [one for one in unused if places.attraction_score(one, words, columns) >= scores.BY_VALUES]
+    others = [one for one in others if not groups.follows(one, taken.cells)]
     if others and len(set(taken.sample)) > 1:
-        least = places.attraction_score(taken, words)
-        others = [one for one in others if places.attraction_score(one, words) >= least]
+        least = places.attraction_score(taken, words, columns)
+        others = [one for one in others if places.attraction_score(one, words, columns) >= least]
     return tuple(one.header for one in others)
+
+
+def _rival_dates(unused: Sequence[Column], choice: Choice) -> Iterator[Note]:
+    """Where no header says which dates are the reviews' own."""
+    taken = [one for field in DATE_FIELDS for one in choice.get(field, ())]
+    if len(taken) != 1 or taken[0].tags:
+        return
+    others = (one for one in unused if not one.tags and one.filled > 0.5 and one.exact_dates > 0.8)
+    if likely := tuple(one.header for one in others if _has_other_years(one, taken[0])):
+        name = listed([taken[0].header])
+        yield Note(f"The dates are from {name}, but may be those in {listed(likely)}.", "date", likely)
+
+
+def _has_other_years(column: Column, taken: Column) -> bool:
+    """A visit and its review mostly share a year, so that either date will do."""
+    rows = zip(column.cells[:SAMPLE], taken.cells, strict=False)
+    dates = [(parse_date(ours, day_first=True), parse_date(theirs, day_first=True)) for ours, theirs in rows]
+    differ = [ours[:4] != theirs[:4] for ours, theirs in dates if ours and theirs]
+    return 2 * sum(differ) > len(differ)
 
 
 def _text_notes(unused: Sequence[Column], choice: Choice) -> Iterator[Note]:
@@ -116,26 +145,50 @@ def _text_notes(unused: Sequence[Column], choice: Choice) -> Iterator[Note]:
         yield Note(f"{listed([header])} was taken for the reviews by its values alone.", "text", (header,))
 
 
-def _doubt(field: str, column: Column) -> str | None:
+def _doubt(field: str, column: Column, choice: Choice, columns: Sequence[Column]) -> str | None:
     name = listed([column.header])
     if field == "rating" and column.unknown and scores.rating(column) < scores.BY_VALUES:
         return f"{name} was taken for the ratings by its values alone."
     if field == "attraction" and column.has("id"):
         return f"The attractions have only the ids in {name} for names: rename them."
-    if field == "attraction" and not column.tags and places.attraction_score(column, []) == places.BY_BLOCKS:
-        return f"{name} was taken for the attractions only because it sorts the rows into blocks."
     if (
-        field == "visitor"
-        and column.tags == {"name"}
-        and column.variety < 0.1
-        and not column.share(is_anonymous)
+        field == "attraction"
+        and column.tags <= {"name"}
+        and places.attraction_score(column, [], columns) == places.BY_BLOCKS
     ):
+        return f"{name} was taken for the attractions only because it sorts the rows into blocks."
+    if field == "attraction" and column.unknown and column.has("location") and not column.has("place name"):
+        return f"{name} was taken for the attractions, but may hold some other kind of place."
+    if field == "visitor" and not column.tags and not column.links:
+        return f"{name} was taken for the reviewers by its values alone."
+    if field == "visitor" and "attraction" not in choice and _may_name_places(column):
         return f"{name} was taken for the reviewers, but has so few names that they may be attractions."
+    if (
+        field == "title"
+        and "attraction" not in choice
+        and _are_foreign_titles(column, choice.get("text", []))
+    ):
+        return f"{name} was taken for the titles, but has so few that they may be attractions."
+    if field == "origin" and (doubt := homes.doubt(column)):
+        return f"{name} {doubt}"
     if field == "text" and column.has("machine"):
         return f"The text is from {name}, which a program seems to have changed."
     if field in ("date", "written") and _is_one_sitting(column):
         return f"All the dates in {name} are the same, so it may be the day of the export."
     return None
+
+
+def _may_name_places(names: Column) -> bool:
+    if names.tags != {"name"} or len(names.sample) <= 10 or names.share(is_anonymous) > 0.1:
+        return False
+    return groups.repeats(names, []) or groups.comes_in_runs(names, [])
+
+
+def _are_foreign_titles(titles: Column, words: Sequence[Column]) -> bool:
+    """Booking's stock titles repeat too, but are words that reviews use."""
+    if titles.tags != {"title"} or len(titles.sample) < groups.FEWEST_ROWS or titles.variety > 0.5:
+        return False
+    return places.may_be_names(titles) and texts.echo(titles, words) < texts.MANY_ECHOES
 
 
 def _is_one_sitting(column: Column) -> bool:
@@ -147,16 +200,23 @@ def _is_one_sitting(column: Column) -> bool:
 
 
 def _may_be_ratings(column: Column) -> bool:
-    if column.has("rating"):
-        return not column.has("average place count") and max(column.numbers, column.share(read_rating)) > 0.5
-    is_open = column.has("machine") or not column.has("count id other date year month day place")
-    if not is_open or len(set(column.sample)) < 2:
+    if column.has("average"):
         return False
-    return scores.holds_ratings(column) or (not column.tags and scores.may_be_out_of_ten(column))
+    if column.has("rating") and not column.has("place count"):
+        return max(column.numbers, column.share(read_rating)) > 0.5
+    if len(set(column.sample)) < 2:
+        return False
+    if column.has("machine") or not column.has("count id other date year month day place"):
+        return scores.holds_ratings(column) or (not column.tags and scores.may_be_out_of_ten(column))
+    # Whatever the header says, counts and codes are seldom mostly fours and fives.
+    is_high = scores.holds_ratings(column) and scores.reaches_the_top(column)
+    return is_high and len(column.sample) >= groups.FEWEST_ROWS and not column.has("month day")
 
 
 def _may_be_dates(column: Column) -> bool:
-    if column.has("reply scrape id link count other"):
+    if column.has("reply scrape link") or (column.has("id count other") and column.numbers > 0.5):
         return False
+    if len(set(column.sample)) > 1 and column.share(RECENT_YEAR.fullmatch) > 0.9:
+        return True
     is_named = column.has("date") and column.tags <= {"date", "visit", "written", "review", "updated"}
     return column.dates > 0.4 or (is_named and column.share(re.compile(r"(19|20)\d\d").search) > 0.4)

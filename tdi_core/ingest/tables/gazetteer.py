@@ -11,10 +11,11 @@ from tdi_core.ingest.tables.words import folded, word_lists
 
 # Countries whose people often give only their state or province. An earlier one wins a shared name.
 FEDERAL = ("US", "CA", "AU", "GB", "CN", "IN")
-OWN_SCRIPT = {"CN": "zh_CN", "JP": "ja", "KR": "ko"}
+# The language in which each country's regions also count. Chinese pages give Americans' states alone.
+OTHER_SCRIPT = {"CN": "zh_CN", "JP": "ja", "KR": "ko", "US": "zh_CN"}
 REGION_WORDS = re.compile(
     r"(?i) (Sheng|Shi|(\w+ )?Zizhiqu|region|province|prefecture|county|state|district)$|^(province|state) of "
-    r"|(?<=..)(省|市|(.族|维吾尔)?自治区|[都府県])$| ?\[.*"
+    r"|(?<=..)(省|市|(.族|维吾尔)?自治区|[都府県州])$| ?\[.*"
 )
 CITY = 300_000  # the people from which a town's foreign names count; small towns' are mostly other words
 
@@ -69,7 +70,7 @@ def regions(top_level: bool = False) -> dict[str, set[str]]:
 
     own = {
         country: gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [language])
-        for country, language in OWN_SCRIPT.items()
+        for country, language in OTHER_SCRIPT.items()
     }
     names = defaultdict(set)
     for region in pycountry.subdivisions:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from tdi_core.ingest.tables import places, scores, texts
+from tdi_core.ingest.tables import groups, homes, places, scores, texts
 from tdi_core.ingest.tables.fields import DATE_FIELDS
-from tdi_core.ingest.tables.origins import parse_origins
-from tdi_core.ingest.tables.profiles import PHOTO_NAME, SAMPLE, Column
+from tdi_core.ingest.tables.profiles import PHOTO_NAME, Column
 
 Choice = dict[str, list[Column]]
 """The columns of each field. A field that has none is settled as empty."""
+PERSONS_NAME = re.compile(r"@?[^\W\d][^\s,:/!?#]*( [^\s,:/!?#]+){0,3}")
 
 
 class Judge:
@@ -28,8 +28,9 @@ class Judge:
         self._best("language", scores.language)
         self._best("id", scores.review_id)
         self._take("photo_links", list(filter(scores.holds_photo_links, self._free())))
-        self._best("title", lambda column: texts.title_score(column, words[0] if words else None))
+        self._best("title", lambda column: texts.title_score(column, words))
         self._best("trip_type", scores.trip_type)
+        self._best("visitor", lambda column: _unnamed_visitor_score(column, words))
         return self.choice
 
     def photos(self) -> Choice:
@@ -76,7 +77,9 @@ class Judge:
         """Ids give way to names that stand beside them, under whatever header."""
         if "attraction" in self.choice:
             return
-        ranked = self._ranked(lambda column: places.attraction_score(column, words), sharing="link")
+        ranked = self._ranked(
+            lambda column: places.attraction_score(column, words, self.columns), sharing="link"
+        )
         best = [column for _, column in ranked[:1]]
         names = [one for ids in best if ids.has("id") for one in self._free() if places.spells_out(one, ids)]
         self._take("attraction", (names or best)[:1])
@@ -85,14 +88,11 @@ class Judge:
         """Beside a member's town, a bare "prefecture" that says the same of more rows is the better."""
         if "origin" in self.choice:
             return
-        ranked = self._ranked(self._origin_score)
+        attractions = attraction_cells(self.choice, self.columns)
+        ranked = self._ranked(lambda column: homes.origin_score(column, attractions, self.columns))
         columns = [column for _, column in ranked]
-        wider = [one for one in columns[1:] if _places_more_visitors(one, columns[0])]
+        wider = [one for one in columns[1:] if homes.places_more_visitors(one, columns[0])]
         self._take("origin", (wider or columns)[:1])
-
-    def _origin_score(self, column: Column) -> float:
-        score = scores.origin(column)
-        return 0 if score and self._is_where_the_place_is(column) else score
 
     def _rating(self) -> None:
         """Several that fit equally are a survey's questions or unnamed counts: any pick would be a guess."""
@@ -107,27 +107,12 @@ class Judge:
         score = scores.rating(column)
         if not score or len(column.sample) < 2 or column.has("review person"):
             return score
-        if not places.follows(column, self._places()):
+        attractions = attraction_cells(self.choice, self.columns)
+        if not groups.follows(column, attractions):
             return score
-        if len(column.sample) >= 2 * len(set(self._places())):
+        if len(column.sample) >= 2 * len(set(attractions)):
             return 0 if scores.has_fractions(column, step=1) else score / 2
         return 0 if scores.has_fractions(column, step=0.5) else score  # visitors give half stars at most
-
-    def _is_where_the_place_is(self, column: Column) -> bool:
-        if not column.tags:  # a place's name and address may end in its town
-            return column.variety < 0.2 and places.sorts_rows(column, [])
-        if column.has("person home") or not column.has("location town country"):
-            return False
-        if any(one.has("address") for one in self.columns) and not column.has("review"):
-            return places.follows(column, self._places())
-        is_telling = len(column.sample) >= 3 * len(set(self._places())) and len(column.sample) > 3
-        if is_telling and places.follows(column, self._places()):
-            return True
-        return not column.has("country") and len(column.sample) > 3 and places.sorts_rows(column, [])
-
-    def _places(self) -> list[str]:
-        named = self.choice.get("attraction")
-        return named[0].cells if named else [""] * len(self.columns[0].cells)
 
     def _free(self, sharing: str = "") -> list[Column]:
         """A review's link may also be what names its place."""
@@ -157,13 +142,27 @@ def photo_file_score(column: Column) -> float:
     return 1 + column.has("file photo") + 2 * (column.links < 0.5)
 
 
-def _places_more_visitors(column: Column, other: Column) -> bool:
-    if column.origins * column.filled < 1.25 * other.origins * other.filled or len(set(column.sample)) < 2:
-        return False
-    ours, theirs = column.cells[:SAMPLE], other.cells[:SAMPLE]
-    pairs = zip(map(parse_origins(ours).get, ours), map(parse_origins(theirs).get, theirs), strict=True)
-    agreed = [one == two for one, two in pairs if one and two]
-    return sum(agreed) > 0.9 * len(agreed)
+def attraction_cells(choice: Choice, columns: Sequence[Column]) -> list[str]:
+    """Each row's attraction, or blanks where no column names it."""
+    named = choice.get("attraction")
+    return named[0].cells if named else [""] * len(columns[0].cells)
+
+
+def _unnamed_visitor_score(column: Column, words: Sequence[Column]) -> float:
+    """Names are short. Unlike ids they differ in length, and unlike titles they avoid the reviews' words."""
+    if (
+        column.tags
+        or not words
+        or len(column.sample) < groups.FEWEST_ROWS
+        or column.filled < groups.NEARLY_ALWAYS
+    ):
+        return 0
+    if column.variety < 0.5 or column.length > 30 or len(set(map(len, column.sample))) < 4:
+        return 0
+    names = column.share(PERSONS_NAME.fullmatch)
+    if names < 0.8 or column.dates > 0.2 or texts.echo(column, words) > texts.FEW_ECHOES:
+        return 0
+    return 0 if places.has_some_sights(column) or column.origins > homes.POSSIBLE else names * column.variety
 
 
 def _credit_score(column: Column) -> float:

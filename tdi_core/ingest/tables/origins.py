@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 from tdi_core.ingest.cells import fold
 from tdi_core.ingest.tables import gazetteer
+from tdi_core.ingest.tables.headers import UNSPACED
 
 LONGEST = 120
 WELL_KNOWN = 100_000  # people; a smaller town may have namesakes too small for the gazetteer
 CLEAR_SHARE = 0.8  # of all who live in a town of that name: Birmingham has it, Cambridge has not
 # What Tripadvisor's pages and Chinese sites run together with the place.
 AROUND = re.compile(r"(?i)\d[\d,.]* ?contribu\w+.*|^(the|from) |^(ip ?属地|来自|发布于)[:： ]*")
+UNSPACED_START = re.compile(f"[{UNSPACED}]{{2,10}}")  # no country has a longer name
 NAMED_AFTER = re.compile(r"(?i)new|little|baja")
 
 
@@ -28,7 +30,8 @@ def parse_origins(cells: Iterable[str], towns: bool = True) -> dict[str, str | N
     lean = sum((code in gazetteer.state_codes()) - (code in gazetteer.country_codes()) for code in codes)
     # People who name their town are not picking from a list of countries.
     free_text = 4 * sum(len(names) > 1 for names in parts.values()) > len(parts) and lean >= 0
-    column = _Origins(lean, free_text, towns)
+    federations = Counter(country for code in codes for country in gazetteer.state_codes().get(code, ()))
+    column = _Origins(lean, free_text, towns, federations["BR"] > max(federations["US"], len(codes) / 2))
     return {cell: column.country(names) if names else None for cell, names in parts.items()}
 
 
@@ -42,6 +45,7 @@ class _Origins:
     lean: int  # above zero in a column whose codes are mostly states', and below for countries'
     free_text: bool
     use_towns: bool
+    is_brazilian: bool  # then SC is Santa Catarina and not South Carolina
 
     def country(self, parts: list[str]) -> str | None:
         town = parts[0] if len(parts) > 1 else ""
@@ -62,7 +66,7 @@ class _Origins:
         # Surrey is a town in Canada, but also a county of England.
         found = self._by_town(parts[0], CLEAR_SHARE)
         is_clear = found and found in gazetteer.regions().get(fold(parts[0]), [found])
-        return found if is_clear else self._by_last_words(parts[0])
+        return found if is_clear else self._by_last_words(parts[0]) or self._by_start(parts[0])
 
     def _by_code(self, name: str, town: str) -> str | None:
         code = fold(name).upper()
@@ -72,6 +76,8 @@ class _Origins:
         states = [one for one in gazetteer.state_codes().get(code, ()) if town or one != "BR"]
         if found := self._having(town, {*states, *filter(None, [country])}):
             return found
+        if self.is_brazilian and "BR" in states:
+            return "BR"
         usual = states[:1] != ["BR"] and (town or self.free_text)
         return (
             states[0] if states and (not country or self.lean > 0 or (self.lean == 0 and usual)) else country
@@ -110,6 +116,20 @@ class _Origins:
                 return named
             if (country := named or self._by_code(rest, town)) in self._people(town):
                 return country
+        return None
+
+    def _by_start(self, name: str) -> str | None:
+        """Chinese and Japanese put the country or region first, with no space after it: "法国里昂"."""
+        start = UNSPACED_START.match(name)
+        for cut in range(start.end() if start else 0, 1, -1):
+            head, rest = name[:cut], name[cut:]
+            if country := gazetteer.countries().get(fold(head)):
+                return country
+            key = gazetteer.region_key(head)
+            for country in sorted(gazetteer.regions(top_level=True).get(key, ())):
+                # A hotel's name starts with its province too, but without the word for "province".
+                if country == "US" or key != fold(head) or country in self._people(rest):
+                    return country
         return None
 
     def _having(self, town: str, countries: set[str]) -> str | None:

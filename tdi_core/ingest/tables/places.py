@@ -3,14 +3,26 @@
 import itertools
 import math
 import re
-from collections import Counter
+import statistics
 from collections.abc import Sequence
 from urllib.parse import unquote_plus
 
 from tdi_core.ingest.cells import one_line
+from tdi_core.ingest.tables import scores
+from tdi_core.ingest.tables.groups import (
+    FEWEST_ROWS,
+    NEARLY_ALWAYS,
+    comes_in_runs,
+    follows,
+    is_fixed_by,
+    is_grouped,
+    repeats,
+    sizes,
+    sorts_rows,
+)
 from tdi_core.ingest.tables.headers import meaning
 from tdi_core.ingest.tables.platforms import platform_named
-from tdi_core.ingest.tables.profiles import LINK, Column
+from tdi_core.ingest.tables.profiles import LINK, SAMPLE, Column
 from tdi_core.ingest.tables.ratings import read_rating
 from tdi_core.ingest.tables.words import is_anonymous
 
@@ -36,10 +48,9 @@ ABOUT_PLACES = {
     "address",
     "label",
 }
-FEWEST_ROWS = 20  # in fewer, runs and repeats come about by chance
-# The part of the rows that repeat the row above, beyond chance. With two reviews a place it is a half, and
-# less where a scraper fetched several places at once. Authors' names come to a few in a hundred at most.
-IN_RUNS = 0.25
+# Of a list of hotels or sights, this share at least has a word such as "Inn" in its name. Of people, few do.
+SOME_SIGHTS = 0.15
+LARGE_GROUP = 10  # reviews under one name, which few authors reach and most places do
 
 
 def place_name(cell: str) -> str:
@@ -50,9 +61,11 @@ def place_name(cell: str) -> str:
     return one_line(file[1].replace("_", " ") if file else cell)
 
 
-def attraction_score(column: Column, texts: Sequence[str]) -> float:
-    """`texts` shows which rows are repeats: an author who was scraped ten times is still no place."""
+def attraction_score(column: Column, texts: Sequence[str], columns: Sequence[Column]) -> float:
+    """A wrong column invents attractions and keeps people's names, so it takes more than a likely header."""
     if not column.sample or column.has("person home reply address machine other answer"):
+        return 0
+    if not _is_filled(column, texts):
         return 0
     if column.links > 0.5:
         return 4 if column.share(_in_link) > 0.8 else 0
@@ -62,10 +75,61 @@ def attraction_score(column: Column, texts: Sequence[str]) -> float:
         return 0
     if column.share(is_anonymous) > 0.1 and not column.has("place"):
         return 0
-    if column.named({"place id": 4, "location id": 4}) > 0:
-        return 2 if len(set(column.sample)) > 1 and _repeats(column, texts) else 0
-    if column.numbers > 0.5 or column.dates > 0.5 or column.share(platform_named) > 0.8:
+    if column.has("id"):
+        score = _id_score(column, texts)
+    elif column.numbers > 0.5 or column.dates > 0.5 or column.share(platform_named) > 0.8:
         return 0
+    else:
+        score = _named_score(column, texts) or _unnamed_score(column, texts, columns)
+    return score if score and (column.has("place sight") or not _is_the_visitors(column, columns)) else 0
+
+
+def may_be_places(column: Column, texts: Sequence[str], columns: Sequence[Column]) -> bool:
+    """Whether a column is worth a note, on less evidence than it takes to use it."""
+    return (
+        len(set(column.sample)) > 1
+        and _hints_at_places(column, texts)
+        and not _is_the_visitors(column, columns)
+    )
+
+
+def spells_out(column: Column, ids: Column) -> bool:
+    """Whether a column has a name of its own for most of these ids."""
+    if not column.tags <= {"name", "title"} or not column.sample or not _are_names(column):
+        return False
+    return follows(column, ids.cells) and 2 * len(set(column.cells)) > len(set(ids.cells))
+
+
+def has_some_sights(column: Column) -> bool:
+    return _sights(column) > SOME_SIGHTS
+
+
+def _is_filled(column: Column, texts: Sequence[str]) -> bool:
+    """Rows without a place are left out, which only a header that can mean nothing else is worth."""
+    least = 0.5 if column.has("place") and not column.unknown else NEARLY_ALWAYS
+    if column.filled >= least:
+        return True
+    beside_texts = list(itertools.compress(column.cells, texts))
+    return column.filled > 0.5 and sum(map(bool, beside_texts)) > least * len(beside_texts)
+
+
+def _id_score(column: Column, texts: Sequence[str]) -> float:
+    """A bare id that runs over different texts is not the review's."""
+    if len(set(column.sample)) < 2:
+        return 0
+    if column.named({"place id": 4, "location id": 4}) > 0:
+        return 2 if repeats(column, texts) else 0
+    if column.tags != {"id"} or column.unknown or not _starts_repeating(column):
+        return 0
+    return 1.5 if comes_in_runs(column, texts) and _mostly_recur(column, texts) else 0
+
+
+def _starts_repeating(column: Column) -> bool:
+    """Spares a pass over every row where, as nearly always, the first ones all differ."""
+    return len(set(head := column.cells[:SAMPLE])) < len(head)
+
+
+def _named_score(column: Column, texts: Sequence[str]) -> float:
     names = {
         "place name": 10,
         "place title": 9,
@@ -76,61 +140,109 @@ def attraction_score(column: Column, texts: Sequence[str]) -> float:
         "sight": 6,
     }
     if (score := column.named(names, also="place sight visit full original")) > 0:
-        return score if column.filled > 0.5 else score / 2
+        # An unknown word may make it anything about the place, such as its parking.
+        is_plain = (
+            (column.has("place") and not column.unknown) or column.has("name title") or column.is_question
+        )
+        return (
+            score
+            if is_plain or has_some_sights(column) or _are_names(column) or is_grouped(column, texts)
+            else 0
+        )
     if column.is_question and column.has("place location") and column.has("visit"):
-        return 5 if _repeats(column, texts) else 0
+        return 5 if repeats(column, texts) else 0
     if column.named({"location": 4}, also="place visit written label") > 0:
         is_origin = column.origins > 0.5 or column.share(lambda cell: "," in cell) > 0.5
-        fits = _repeats(column, texts) and (_name_sights(column) or not is_origin)
+        fits = repeats(column, texts) and (_name_sights(column) or not is_origin)
+        if fits and column.tags == {"location"}:  # it may as well be the visitor's village
+            fits = has_some_sights(column) or is_grouped(column, texts) or _few_and_frequent(column, texts)
         # A survey has several: unknown words may say where the visitor slept or goes next.
         return 5 - min(column.unknown, 3) / 20 if fits else 0
+    return 0
+
+
+def _unnamed_score(column: Column, texts: Sequence[str], columns: Sequence[Column]) -> float:
     if column.tags == {"name"}:
-        are_sights = len(column.sample) >= FEWEST_ROWS and _name_sights(column)
-        return 5 if are_sights or _is_grouped(column, texts) or _few_and_frequent(column, texts) else 0
+        if len(column.sample) >= FEWEST_ROWS and _name_sights(column):
+            return 5
+        is_sorted = is_grouped(column, texts) or _few_and_frequent(column, texts)
+        if has_some_sights(column) and (is_sorted or _mostly_recur(column, texts)):
+            return 5
+        if not is_sorted or not _mostly_recur(column, texts):
+            return 0
+        return 5 if _is_borne_out(column, columns) else BY_BLOCKS * _has_large_groups(column, texts)
     if column.tags == {"title"}:  # Booking's few titles repeat as well, but in no order
-        return 4.8 if sorts_rows(column, texts) else 0
-    is_open = column.tags <= {"source", "label"}
-    if is_open and _repeats(column, texts) and _name_sights(column):
+        is_sorted = sorts_rows(column, texts) and _mostly_recur(column, texts)
+        return 4.8 if is_sorted or (_name_sights(column) and _few_and_frequent(column, texts)) else 0
+    if column.tags <= {"source", "label"} and _name_sights(column) and repeats(column, texts):
         return 3
     if column.tags or len(set(column.sample)) < 2 or not _are_names(column):
         return 0
-    is_block = column.variety < 0.2 and sorts_rows(column, texts)
-    return BY_BLOCKS if is_block or _comes_in_runs(column, texts) else 0
+    is_sorted = (column.variety < 0.2 and sorts_rows(column, texts)) or comes_in_runs(column, texts)
+    if not is_sorted or not _mostly_recur(column, texts):
+        return 0
+    return BY_BLOCKS * (
+        has_some_sights(column) or _is_borne_out(column, columns) or _has_large_groups(column, texts)
+    )
 
 
-def may_be_places(column: Column, texts: Sequence[str]) -> bool:
-    """Whether a column is worth a note, on less evidence than it takes to use it."""
-    if column.numbers > 0.5 or column.dates > 0.4 or len(set(column.sample)) < 2:
+def _hints_at_places(column: Column, texts: Sequence[str]) -> bool:
+    if column.filled < 0.5 and (column.unknown or not column.has("place location sight")):
         return False
-    if column.has("person home reply machine other answer photo trip") or column.length > 2 * LONGEST_NAME:
+    if column.has("id") and column.tags <= ABOUT_PLACES:
+        return len(column.sample) >= FEWEST_ROWS and repeats(column, texts)
+    if not column.tags and column.numbers > 0.9 and column.dates < 0.4:  # ids, being too long for counts
+        return column.length > 4 and column.share(str.isdecimal) > 0.9 and comes_in_runs(column, texts)
+    if column.numbers > 0.5 or column.dates > 0.4 or column.length > 2 * LONGEST_NAME:
+        return False
+    if column.has("person home reply machine other answer photo trip"):
         return False
     if column.links > 0.5 or not column.tags <= ABOUT_PLACES:
         is_short = column.links > 0.5 or column.length < LONGEST_NAME
         is_named = (column.has("place") and column.has("name link")) or _name_sights(column)
-        return is_short and (is_named or column.tags <= ABOUT_PLACES) and _is_grouped(column, texts)
-    if _is_grouped(column, texts) or (column.has("place location sight") and column.length < 60):
+        return is_short and (is_named or column.tags <= ABOUT_PLACES) and is_grouped(column, texts)
+    if is_grouped(column, texts) or (column.has("place location sight") and column.length < 60):
         return True
-    return len(column.sample) >= FEWEST_ROWS and _repeats(column, texts) and _are_names(column)
+    return len(column.sample) >= FEWEST_ROWS and repeats(column, texts) and may_be_names(column)
 
 
-def sorts_rows(column: Column, texts: Sequence[str]) -> bool:
-    """Whether equal values come in blocks, as when one place was scraped after another."""
-    cells = _of_distinct_rows(column, texts)
-    blocks = sum(1 for _ in itertools.groupby(cells))
-    return column.filled > 0.8 and 2 * blocks <= len(cells) and blocks <= 1.5 * len(set(cells))
+def may_be_names(column: Column) -> bool:
+    """Scripts without capitals do not mark names, but categories are fewer and shorter."""
+    is_caseless = column.share(lambda cell: cell.upper() == cell.lower()) > 0.5
+    is_varied = len(set(column.sample)) >= 5 and column.length > 12 and column.origins < 0.5
+    return _are_names(column) or (is_varied and (is_caseless or has_some_sights(column)))
 
 
-def spells_out(column: Column, ids: Column) -> bool:
-    """Whether a column has a name of its own for most of these ids."""
-    if not column.tags <= {"name", "title"} or not column.sample or not _are_names(column):
-        return False
-    return follows(column, ids.cells) and 2 * len(set(column.cells)) > len(set(ids.cells))
+def _authors(columns: Sequence[Column]) -> list[Column]:
+    return [one for one in columns if one.has("person") and one.sample and scores.visitor(one)]
 
 
-def follows(column: Column, places: Sequence[str]) -> bool:
-    """Whether a column has one value for each place, as the place's town and average have."""
-    pairs = {pair for pair in zip(places, column.cells, strict=False) if pair[1]}
-    return len(pairs) <= 1.1 * len({place for place, _ in pairs})  # an average may move during a scrape
+def _is_the_visitors(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether it goes one to one with the authors, as a display name does with its handle."""
+    return len(set(column.sample)) > 1 and any(
+        is_fixed_by(one, column.cells) and follows(column, one.cells) for one in _authors(columns)
+    )
+
+
+def _is_borne_out(names: Column, columns: Sequence[Column]) -> bool:
+    """Whether the authors are in another column, or each name has its own address or average."""
+    facts = (
+        one
+        for one in columns
+        if one.has("address average place") or (one.numbers > 0.9 and scores.has_fractions(one, step=1))
+        if one.sample and not one.has("person")
+    )
+    return bool(_authors(columns)) or any(follows(one, names.cells) for one in facts)
+
+
+def _mostly_recur(column: Column, texts: Sequence[str]) -> bool:
+    """A few busy accounts make long runs, but leave most other names with one row."""
+    counts = sizes(column, texts)
+    return 3 * sum(count > 1 for count in counts.values()) >= len(counts)
+
+
+def _has_large_groups(column: Column, texts: Sequence[str]) -> bool:
+    return statistics.median(sizes(column, texts).values()) >= LARGE_GROUP
 
 
 def _in_link(link: str) -> str | None:
@@ -147,28 +259,6 @@ def _subject(file: str) -> str:
     return " ".join(word for word in words if not meaning(word).tags & generic and not platform_named(word))
 
 
-def _of_distinct_rows(column: Column, texts: Sequence[str]) -> list[str]:
-    rows = zip(column.cells, texts or itertools.repeat(""), strict=False)
-    return [
-        cell
-        for cell, _ in dict.fromkeys((cell, text or row) for row, (cell, text) in enumerate(rows))
-        if cell
-    ]
-
-
-def _is_grouped(column: Column, texts: Sequence[str]) -> bool:
-    return sorts_rows(column, texts) or _comes_in_runs(column, texts)
-
-
-def _comes_in_runs(column: Column, texts: Sequence[str]) -> bool:
-    """Whether a row repeats the one above far more often than shuffled rows would."""
-    if column.filled <= 0.8 or len(cells := _of_distinct_rows(column, texts)) < FEWEST_ROWS:
-        return False
-    repeated = sum(a == b for a, b in itertools.pairwise(cells)) / len(cells)
-    by_chance = sum((count / len(cells)) ** 2 for count in Counter(cells).values())
-    return repeated > by_chance + IN_RUNS
-
-
 def _are_names(column: Column) -> bool:
     """Of places, and not their addresses or visitors' towns. A hotel's name may well end in its town."""
     if column.share(lambda cell: "," in cell and (cell[0].isdigit() or cell.count(",") > 1)) > 0.5:
@@ -178,14 +268,9 @@ def _are_names(column: Column) -> bool:
     return column.origins < 0.5 or column.share(lambda cell: "," not in cell and cell.count(" ") > 2) > 0.5
 
 
-def _repeats(column: Column, texts: Sequence[str]) -> bool:
-    cells = _of_distinct_rows(column, texts)
-    return 2 * len(set(cells)) <= len(cells)
-
-
 def _few_and_frequent(column: Column, texts: Sequence[str]) -> bool:
     """First names repeat too, but many of them come only once."""
-    counts = Counter(_of_distinct_rows(column, texts))
+    counts = sizes(column, texts)
     once = sum(count == 1 for count in counts.values())
     least = 2 if _name_sights(column) else 5 if column.share(_is_proper_name) > 0.5 else math.inf
     return counts.total() >= least * len(counts) and 4 * once <= len(counts)
@@ -197,5 +282,11 @@ def _is_proper_name(cell: str) -> bool:
 
 
 def _name_sights(column: Column) -> bool:
+    return _sights(column) > 0.4
+
+
+def _sights(column: Column) -> float:
     """A sight is called "Salt Museum", and a category only "Museum"."""
-    return column.share(lambda cell: meaning(cell).tags & {"place", "sight"} and meaning(cell).unknown) > 0.4
+    means = [meaning(name) for name in set(column.sample)]  # one museum's own posts may be half of the rows
+    sights = sum(bool(tags & {"place", "sight"} and unknown) for tags, unknown in means)
+    return sights / max(1, len(means))

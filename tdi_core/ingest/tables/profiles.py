@@ -19,6 +19,9 @@ SAMPLE = 200
 LINK = re.compile(r"""https?://(?:(?!,\s*https?:)[^\s"'<>|;\]])+""")
 PROFILE = re.compile(r"(?i)/(profile|members?|users?|user_details|contrib)[/?]")
 PHOTO_NAME = re.compile(r"(?i).*\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|gif|bmp)(\?.*)?")
+# What pages show in place of a home that was not given: "0", "12 contributions".
+TALLY = re.compile(r"\d[\d,.]*[^\d,]{0,20}")
+FEWEST_TOWNS = 5  # different values; fewer are categories, whatever towns share their names
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 QUESTION = re.compile(r"(?i)[?？]|^q\d|^\d+[.)] |^(how|what|please) |(\S+ ){5}|ください|ですか")
 
@@ -84,12 +87,21 @@ class Column:
 
     @cached_property
     def origins(self) -> float:
-        """Only a header about whereabouts is worth loading the towns for."""
-        places = [cell for cell in self.sample if len(cell) < 60 and not NUMBER.fullmatch(cell)]
-        towns = self.has("location town country home")
-        if not towns:  # "de" may be a language, and "NOR" anything
+        """The share that gives a country, of the cells that are no tallies, if a quarter are none."""
+        named = [cell for cell in self.sample if not TALLY.fullmatch(cell)]
+        places = [cell for cell in named if len(cell) < 60]
+        is_named = self.has("location town country home")
+        if not is_named:  # "de" may be a language, and "NOR" anything
             places = [cell for cell in places if len(cell) > 3 or not cell.isascii()]
-        return self.share(parse_origins(places, towns).get)
+        countries = parse_origins(places, is_named or self._may_be_bare_towns())
+        return sum(bool(countries.get(cell)) for cell in named) / max(1, len(named), len(self.sample) / 4)
+
+    def _may_be_bare_towns(self) -> bool:
+        """Towns are slow to load, so only for short names that repeat, under a header that leaves it open."""
+        if not self.tags <= {"person", "address", "review", "source"} or len(set(self.sample)) < FEWEST_TOWNS:
+            return False
+        is_name = self.share(lambda cell: cell[0].isalpha() and cell.count(" ") < 3)
+        return self.variety < 0.7 and self.length < 20 and is_name > 0.5 and self.dates < 0.4
 
     @cached_property
     def counts_rows(self) -> bool:

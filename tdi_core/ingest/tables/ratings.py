@@ -16,7 +16,7 @@ STRAY_SHARE = 0.02  # up to this share of a column may be typing errors without 
 NAMED_GRADES = {"excellent": 5, "very_good": 4, "good": 4}
 STARS = re.compile(
     r"(?i)stars?|bubbles?|rat(ed|ing)|scored|bintang|étoiles?|estrell?as?|sterne?|stell[ae]"
-    r"|sao\b|звезд|yıldız|ดาว|별|星|\d ?[分점点]$"
+    r"|\bnot[ea]\b|puntuaci|punteggio|оценка|sao\b|звезд|yıldız|ดาว|별|星|\d ?[分점点]$"
 )
 HEADER_SCALE = re.compile(
     r"(?<![\d.q])([01]) ?(?:-|–|~|to|a|à|bis|到| ) ?(100|10|[4-7])(?!\d)"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from tdi_core.ingest.dates import parse_date
 from tdi_core.ingest.languages import parse_language
+from tdi_core.ingest.tables.groups import FEWEST_ROWS, repeats
 from tdi_core.ingest.tables.platforms import platform_named
 from tdi_core.ingest.tables.profiles import PHOTO_NAME, PROFILE, Column
 from tdi_core.ingest.tables.ratings import header_scale, read_rating, says_stars
@@ -28,7 +29,7 @@ def rating(column: Column) -> float:
         if column.tags <= {"review", "label", "category", "title", "text"} and column.share(says_stars) > 0.8:
             return BY_VALUES
         is_open = column.tags <= {"review", "visit"} or (column.is_question and header_scale(column.header))
-        return 2 if is_open and holds_ratings(column) and _reaches_the_top(column) else 0
+        return 2 if is_open and holds_ratings(column) and reaches_the_top(column) else 0
     if column.prose > 0.5 and column.share(read_rating) < 0.5:
         return 0
     score = (
@@ -50,7 +51,7 @@ def holds_ratings(column: Column) -> bool:
 
 
 def may_be_out_of_ten(column: Column) -> bool:
-    if column.numbers < 0.9 or column.counts_rows or not (values := _numbers(column)):
+    if column.share(read_rating) < 0.9 or column.counts_rows or not (values := _numbers(column)):
         return False
     return min(values) >= 1 and 9 <= max(values) <= 10 and sum(values) > 6 * len(values)
 
@@ -107,20 +108,6 @@ def date_part(column: Column, part: str) -> float:
     return column.named({f"visit {part}": 7, part: 6}, also="review written date") if column.sample else 0
 
 
-def origin(column: Column) -> float:
-    is_foreign = column.has("address reply id link count language machine")
-    if (is_foreign or (column.has("place") and not column.has("person"))) and not column.has("home"):
-        return 0
-    if column.has("person home") and column.has("location town country home"):
-        if column.has("id link date count reply") or column.share(platform_named) > 0.5:
-            return 0
-        return 6 + 3 * column.origins * column.filled if column.origins or not column.sample else 0
-    if (score := column.named({"country": 5, "location": 4, "town": 4}, also="name review")) > 0:
-        return score + column.origins if column.origins > 0.3 else 0
-    is_open = column.tags <= {"person", "text"} and column.length < 60 and len(set(column.sample)) > 1
-    return 1 + column.origins if is_open and column.dates < 0.4 and column.origins > 0.4 else 0
-
-
 def language(column: Column) -> float:
     score = column.named({"original language": 9, "language": 7}, also="review text machine source")
     return score if score > 0 and (not column.sample or column.share(parse_language) > 0.5) else 0
@@ -144,6 +131,8 @@ def visitor(column: Column) -> float:
 
 
 def review_id(column: Column) -> float:
+    if column.tags == {"id"} and len(column.sample) >= FEWEST_ROWS and repeats(column, []):
+        return 0  # a place's or an author's
     return 0 if column.unknown else column.named({"review id": 9, "answer id": 8, "id": 6})
 
 
@@ -178,11 +167,13 @@ def _is_part(column: Column) -> bool:
 
 
 def _is_rating_level(column: Column) -> bool:
-    """As "satisfaction level" and "rating_num" are. A "number of ratings" runs off any scale."""
-    return column.has("rating") and not column.has("review person") and holds_ratings(column)
+    """As "satisfaction level" and "rating_num" are. A "number of ratings" is off the scale or low."""
+    if not column.has("rating") or not holds_ratings(column):
+        return False
+    return not column.has("review person") or (not column.has("person") and reaches_the_top(column))
 
 
-def _reaches_the_top(column: Column) -> bool:
+def reaches_the_top(column: Column) -> bool:
     """Visitors are mostly pleased, whereas counts are mostly small."""
     values = _numbers(column)
     return max(values) >= 4 and sum(values) > 2.5 * len(values)

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from tdi_core.ingest.tables.groups import FEWEST_ROWS
+from tdi_core.ingest.tables.headers import UNSPACED
 from tdi_core.ingest.tables.profiles import SAMPLE, Column
 from tdi_core.ingest.tables.words import word_lists
 
 NEVER_WORDS = "reply id link photo file address language date count other category label average"
 TRANSLATED = re.compile(r"(?i)[\W_](en|eng)$|^en[\W_]")  # "en" is a word too, so only at the ends
 SENTENCE = 25  # letters that the answers to an open question come to, and those to a closed one do not
+DIGIT = re.compile(r"\d")
+TERM = re.compile(rf"[{UNSPACED}]{{2}}|[^\W\d_{UNSPACED}]{{3,}}")
+# The share of a column's words that its reviews use. It was 0.02 for authors' names in four public
+# exports, and from 0.66 to 0.92 for titles in seven.
+FEW_ECHOES, MANY_ECHOES = 0.3, 0.6
 FEWEST_UNNAMED = 10  # texts that make a table without the help of a header; a sheet of remarks has fewer
 
 
@@ -46,20 +53,44 @@ def translation_columns(free: Sequence[Column], texts: Sequence[Column]) -> list
     return found if len(texts) > 1 else found[:1]
 
 
-def title_score(column: Column, text: Column | None) -> float:
+def title_score(column: Column, words: Sequence[Column]) -> float:
     if column.numbers > 0.5 or column.links > 0.5 or _is_translation(column):
         return 0
     names = {"review title": 9, "place review title": 8, "title": 7}
     if (score := column.named(names, also="text original rating")) > 0:
         return score
-    if not text or not column.sample or column.length > min(80, 0.7 * text.length) or column.variety < 0.5:
+    if not _is_short_beside(column, words):
         return 0
-    is_named = column.named({"review": 2, "text": 2, "description": 2}, also="review text") > 0
-    if is_named and column.dates < 0.4 and not _starts(text, column):
-        return 4
-    # Names, which must not be kept, have a capital in every word.
-    phrases = column.share(lambda cell: re.search(r"^\D+ [a-z]{3}", cell))
-    return 2 if not column.tags and column.filled > 0.8 and phrases > 0.4 and column.dates < 0.4 else 0
+    if column.named({"review": 2, "text": 2, "description": 2}, also="review text") > 0:
+        return 0 if _starts(words[0], column) else 4
+    if column.tags or column.filled <= 0.8 or column.variety < 0.5:
+        return 0
+    # Names, which must not be kept, have a capital in every word, and are not the reviews' words.
+    are_phrases = column.share(lambda cell: re.search(r"^\D+ [a-z]{3}", cell)) > 0.4
+    if len(column.sample) < FEWEST_ROWS:
+        return 2 * are_phrases
+    if column.share(DIGIT.search) > 0.5 or _starts(words[0], column):
+        return 0
+    echoes = echo(column, words)
+    return 2 + echoes if echoes > (FEW_ECHOES if are_phrases else MANY_ECHOES) else 0
+
+
+def may_be_titles(column: Column, words: Sequence[Column]) -> bool:
+    """Whether a column is worth a note, on less evidence than it takes to use it."""
+    if column.has(f"{NEVER_WORDS} machine translation place person name") or column.filled < 0.3:
+        return False
+    if not _is_short_beside(column, words) or column.variety < 0.5 or _starts(words[0], column):
+        return False
+    if column.prose <= 0.4 or column.share(DIGIT.search) > 0.5:  # "9 reviews · 2 photos"
+        return False
+    return column.origins < 0.4 and not _are_replies(column)
+
+
+def echo(column: Column, words: Sequence[Column]) -> float:
+    """The share of a column's words that the reviews use too."""
+    used = {term for one in words for cell in one.sample for term in TERM.findall(cell[:500].lower())}
+    own = [term for cell in column.sample for term in TERM.findall(cell.lower())]
+    return sum(term in used for term in own) / max(1, len(own))
 
 
 def is_sure(text: Column) -> bool:
@@ -77,7 +108,7 @@ def stands_out(text: Column, columns: Sequence[Column]) -> bool:
 
 
 def says_more(column: Column, taken: Sequence[Column]) -> bool:
-    """Whether a column has far more of visitors' words than the text, or has some where that has none."""
+    """Whether a column has far more words than the text, some where that has none, or others by its name."""
     if column.has(f"{NEVER_WORDS} machine translation title") or not _is_written_freely(column):
         return False
     if (column.has("place person") and not column.has("review text")) or _are_replies(column):
@@ -87,7 +118,10 @@ def says_more(column: Column, taken: Sequence[Column]) -> bool:
     rows = zip(column.cells, *(one.cells for one in taken), strict=True)
     alone = sum(bool(own) and not any(others) for own, *others in rows)
     said = sum(one.length * one.filled for one in taken)
-    return alone > 0.1 * len(column.cells) or column.length * column.filled > 1.5 * said
+    if alone > 0.1 * len(column.cells) or column.length * column.filled > 1.5 * said:
+        return True
+    is_box = column.named({"review": 1, "text": 1, "liked": 1}, also="review text") > 0
+    return is_box and column.filled > 0.1 and not any(_starts(one, column) for one in taken)
 
 
 def is_unnamed_text(column: Column) -> bool:
@@ -96,6 +130,13 @@ def is_unnamed_text(column: Column) -> bool:
     if column.variety < 0.2 or len(set(column.sample)) == 1 < len(column.sample):  # a page's small print
         return False
     return column.prose > 0.4 and not _are_replies(column) and column.origins < 0.4
+
+
+def _is_short_beside(column: Column, words: Sequence[Column]) -> bool:
+    """Booking's stock titles repeat, so that a long file has little variety."""
+    if not column.sample or column.length > min(80, 0.7 * sum(one.length for one in words)):
+        return False
+    return column.variety > 0.2 and column.dates < 0.4
 
 
 def _is_named_text(column: Column) -> bool:
