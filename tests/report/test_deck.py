@@ -11,6 +11,7 @@ from tdi_core.report import render
 from tdi_core.results.evidence import Quote
 from tdi_core.results.selection import Selection
 from tdi_core.sections.section import VISITORS, Card, Chart, Section
+from tdi_core.store.database import connect
 from tests.report.reading import assert_tidy, charts, document_of, opened, parts, photos, words
 
 PLACES = ["Gullwing Point", "Lantern Quarter", "Cloudbell Temple", "Saltmere Harbour", "Mirrorpine Lake"]
@@ -119,7 +120,7 @@ def test_a_trend_shows_volume_gaps_and_ranges(document):
 
 
 def test_every_pin_goes_in_with_its_credit_or_byline(sample):
-    with sample.open() as db, db.conn:
+    with connect(sample.path) as db, db.conn:
         db.execute("UPDATE photos SET credit = 'Archive ' || id || '.', licence = 'CC BY 4.0'")
     cards = [card for section in document_of(sample).sections for card in section.cards]
     pictures = list({one.pin: one for card in cards for one in card.pictures}.values())[-13:]

@@ -86,6 +86,19 @@ def test_content_keeps_clear_of_artwork(document):
     assert_tidy(deck)
 
 
+def test_a_group_that_spans_the_slide_is_avoided_by_its_members(document):
+    own = pptx.Presentation()
+    group = own.slides.add_slide(own.slide_layouts[6]).shapes.add_group_shape()
+    for left in (0, 320):
+        group.shapes.add_shape(1, Pt(left), 0, Pt(40), Pt(540))
+    group.width = Pt(720)
+    own.slide_master.shapes._spTree.insert(2, group.element)
+    slide = opened(render("pptx", document, saved(own))).slides[-1]
+    for shape in slide.shapes:
+        if "Slide Number" not in shape.name:
+            assert Pt(80) <= shape.left < shape.left + shape.width <= Pt(640)
+
+
 @pytest.mark.parametrize("by", ["background", "shape"])
 def test_text_is_light_on_a_dark_template(document, by):
     own = pptx.Presentation()

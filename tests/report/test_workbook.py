@@ -13,7 +13,9 @@ from tests.report.reading import document_of, parts
 
 def sheets(content):
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+    }
 
 
 def test_each_table_has_a_sheet_of_real_numbers(tdi, built_sample, tmp_path):

@@ -38,6 +38,12 @@ class Box(NamedTuple):
             for column in range(columns)
         ]
 
+    def stretched(self, old: Box, new: Box) -> Box:
+        """Where it comes to lie when `old` is moved and stretched to `new`."""
+        across, down = new.width / (old.width or 1), new.height / (old.height or 1)
+        left, top = new.left + (self.left - old.left) * across, new.top + (self.top - old.top) * down
+        return Box(left, top, self.width * across, self.height * down)
+
     def within(self, other: Box) -> Box:
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Box(left, top, min(self.right, other.right) - left, min(self.bottom, other.bottom) - top)

@@ -19,6 +19,7 @@ LEAST_HEIGHT = 105  # of a card with a photo and two lines
 LEAST_PHOTO = 44
 PHOTO_SHAPE = 1.5  # width against height
 SMALLEST_SCALE, LARGEST_SCALE = 0.9, 1.25  # below the first, quotes are cut instead
+LARGEST_QUOTE_SCALE = 1.6
 
 
 def draw(canvas: Canvas, area: Box, cards: list[Card], document: Document) -> None:
@@ -44,16 +45,18 @@ def draw(canvas: Canvas, area: Box, cards: list[Card], document: Document) -> No
 
     width = cell.width - 2 * PADDING
     photo_room = max(cell.height * (0.5 if is_gallery else 0.3), LEAST_PHOTO)
+    has_text = any(card.text for card in cards)  # otherwise the quotes are all there is, and stay whole
+    largest = 1 if is_gallery else LARGEST_SCALE if has_text else LARGEST_QUOTE_SCALE
     scale = min(
         canvas.ruler.scale(
             text,
             width,
             cell.height - 2 * PADDING - photo_room * bool(own),
-            1 if is_gallery else LARGEST_SCALE,
+            largest,
         )
         for text, own in zip(texts, pictures, strict=True)
     )
-    if any(card.text for card in cards):  # otherwise the quotes are all there is, and stay whole
+    if has_text:
         scale = max(scale, SMALLEST_SCALE)
     texts = [[one.scaled(scale) for one in text] for text in texts]
     needs = [canvas.ruler.height(text, width) + 2 * PADDING for text in texts]

@@ -26,8 +26,8 @@ def draw(deck: Presentation, first: Layout | None, content: Layout, document: Do
     if first and holds(first.area, LEAST_COVER):
         canvas = Canvas(deck, first)
         is_spare = not pictures and first.ruler.height(about, first.area.width) < 70
-        top, area = first.area.inset(top=first.area.height / 6 * is_spare).split(76, 2)
-        canvas.title(document.title, 44, top)
+        head, area = first.area.inset(top=first.area.height / 6 * is_spare).split(76, 2)
+        canvas.title(document.title, 44, head)
     else:
         has_own = first is not None and _own_title_slide(deck, first, document.title, about)
         canvas, area = Canvas(deck, content), content.area

@@ -18,10 +18,11 @@ DEEPEST = 0.65  # the opacity of 100%, through which text can still be read
 
 
 def draw(canvas: Canvas, box: Box, chart: Chart, alt_text: str) -> None:
-    """As many columns as stay readable, from the first."""
+    """As many columns as stay readable: those with the largest shares."""
     ruler, values = canvas.ruler, native.wide(chart, "value")
     first = min(max(ruler.width(name, 12) for name in values.index) + 14, box.width * 0.3)
-    values = values.iloc[:, : int((box.width - first) / (NARROWEST * ruler.stretch))]
+    kept = values.max().nlargest(int((box.width - first) / (NARROWEST * ruler.stretch))).index
+    values = values.loc[:, values.columns.isin(kept)]
     width, height = (
         (box.width - first) / values.shape[1],
         min((box.height - HEADER) / len(values), TALLEST_ROW),

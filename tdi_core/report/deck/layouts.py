@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pptx.enum.shapes import PP_PLACEHOLDER as KIND
 from pptx.presentation import Presentation
-from pptx.slide import SlideLayout
+from pptx.shapes.group import GroupShape
 
 from tdi_core.errors import InputError
 from tdi_core.report.deck.box import Box
@@ -25,7 +25,7 @@ WIDE = 1.17
 
 
 class Layout:
-    def __init__(self, deck: Presentation, source: SlideLayout) -> None:
+    def __init__(self, deck: Presentation, source: Any) -> None:
         self.source, self._master = source, source.slide_master
         width, height = deck.slide_width or 0, deck.slide_height or 0
         self.unit = min(width / 720, height / 540)  # in EMU
@@ -35,6 +35,9 @@ class Layout:
         self.bodies = [
             one for one in source.placeholders if one.placeholder_format.type not in TITLES + FOOTERS
         ]
+        shows_master = source.element.get("showMasterSp") not in ("0", "false")
+        owners = [self._master] * shows_master + [source]
+        self._artwork = [one for owner in owners for one in self._drawn(owner)]
         self.title_box = self._title_box()
         self.area = self._free_area()
         self.theme = Theme(source)
@@ -76,16 +79,24 @@ class Layout:
         is_lost = own is not None and not is_filled and contrast(own, behind) < LARGE_TEXT
         return "ink" if is_lost and np.allclose(behind, self._background(self.area)) else ""
 
-    def _artwork(self) -> Iterator[Any]:
-        shows_master = self.source.element.get("showMasterSp") not in ("0", "false")
-        for owner in [self._master] * shows_master + [self.source]:
-            yield from (shape for shape in owner.shapes if not shape.is_placeholder)
+    def _drawn(self, owner: Any) -> Iterator[tuple[Any, Box]]:
+        """Shapes with their places. A group may join two corners of the slide, so its members count."""
+        for shape in owner.shapes:
+            box = self.box(shape)
+            if isinstance(shape, GroupShape):
+                # Members have coordinates of their own, whose bounds are stretched to the group's box.
+                paths = ("chOff/@x", "chOff/@y", "chExt/@cx", "chExt/@cy")
+                frame = [one for path in paths for one in shape.element.xpath(f"p:grpSpPr/a:xfrm/a:{path}")]
+                own = Box(*(int(length) / self.unit for length in frame)) if frame else box
+                yield from ((member, place.stretched(own, box)) for member, place in self._drawn(shape))
+            elif not shape.is_placeholder:
+                yield shape, box
 
     def _title_box(self) -> Box:
         """Tall enough for a sentence, and clear of a logo or stripe that a short title would not reach."""
         box = self.box(self.title)
         box = box._replace(height=max(box.height, LEAST_TITLE.height)).within(self.page)
-        for artwork in map(self.box, self._artwork()):
+        for _, artwork in self._artwork:
             clear = box.avoiding(artwork, GAP)
             if clear.height == box.height and clear.width > 0.7 * box.width:
                 box = clear
@@ -103,7 +114,7 @@ class Layout:
                 area = self.box(bodies[0]).within(self.page)
             obstacles.append(self.title_box)
         # What lies behind nearly all of the area is its background, and no obstacle.
-        obstacles += [box for box in map(self.box, self._artwork()) if not _is_behind(box, area)]
+        obstacles += [box for _, box in self._artwork if not _is_behind(box, area)]
         for obstacle in sorted(obstacles, key=lambda box: -box.size):
             area = area.avoiding(obstacle, GAP)
         return area
@@ -114,8 +125,8 @@ class Layout:
             for owner in (self._master, self.source)
             for one in owner.element.xpath("p:cSld/p:bg")
         ]
-        for shape in self._artwork():
-            if _is_behind(self.box(shape), box):
+        for shape, place in self._artwork:
+            if _is_behind(place, box):
                 own = "p:blipFill | p:spPr/a:solidFill | p:spPr/a:gradFill | p:spPr/a:blipFill"
                 styled = "self::*[not(p:spPr/a:noFill)]/p:style/a:fillRef[@idx != '0']"
                 found = shape.element.xpath(own) or shape.element.xpath(styled)

@@ -165,5 +165,6 @@ def _reference(values: pd.Series, column: int) -> str:
     )
     return (
         f"<c:numRef><c:f>Sheet1!{xl_range_abs(1, column, len(values), column)}</c:f><c:numCache>"
-        f'<c:formatCode>General</c:formatCode><c:ptCount val="{len(values)}"/>{points}</c:numCache></c:numRef>'
+        f'<c:formatCode>General</c:formatCode><c:ptCount val="{len(values)}"/>{points}'
+        "</c:numCache></c:numRef>"
     )

@@ -80,6 +80,7 @@ def _volume(canvas: Canvas, box: Box, counts: pd.Series) -> None:
         native.label(canvas, drawn.series[0], code, 9, colour="muted")
     else:
         axis.major_unit = float(counts.max())
+        axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = code, False
     periods = drawn.category_axis
     canvas.set_font(periods.tick_labels.font, size, "ink")
     periods._element.txPr.find("{*}bodyPr").attrib.update({"rot": str(TILT * is_tilted), "vert": "horz"})
