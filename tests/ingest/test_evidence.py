@@ -25,9 +25,9 @@ POSTERS = ["saltmuseum" if n // 10 % 2 else handle for n, handle in enumerate(HA
 SHOWN_AS = ["Salt Museum" if handle == "saltmuseum" else handle.title() for handle in POSTERS]
 
 
-def read(columns):
+def read(columns, **chosen):
     [table] = read_tables("a.csv", pd.DataFrame({"text": TEXTS} | columns).to_csv(index=False).encode())
-    return understand(table, "a.csv", {}, "salt")
+    return understand(table, "a.csv", chosen, "salt")
 
 
 def noted(found):
@@ -180,3 +180,59 @@ def test_googles_footer(cell, text):
 )
 def test_headers_in_other_languages(header, tags):
     assert meaning(header) == (set(tags.split()), 0)
+
+
+STARS = [5, 4, 5, 3, 5, 2] * 10
+MIXED_HOTELS = ["Alder Inn", "Birch Inn", "Cedar Inn"] * 20
+
+
+@pytest.mark.parametrize("columns", [{}, {"hotel": HOTELS}])
+def test_an_average_that_varies_within_a_place_is_the_rating(columns):
+    found = read(columns | {"averageScore": [f"{stars}分 不错" for stars in STARS]})
+    assert [one.rating for one in found.records] == STARS and not found.notes
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"averageScore": [4] * COUNT},
+        {"averageScore": [4] * 30 + [5] * 30},
+        {"averageScore": [4.5, 4, 3.5] * 20},
+        {"averageScore": [5, 4, 3] * 20, "hotel": MIXED_HOTELS},
+        {"averageScore": [5, 4, 3] * 20, "hotel": [""] * 6 + MIXED_HOTELS[6:]},
+        {"averageScore": [5, 4, 3] * 20, "xq": MIXED_HOTELS},
+        {"averageScore": STARS, "rating": STARS[::-1]},
+        {"user_average_stars": STARS},
+    ],
+)
+def test_other_averages_stay_unused(columns):
+    assert read(columns).columns.get("rating", ("rating",)) == ("rating",)
+
+
+def test_many_small_places_keep_their_country():
+    numbers = [n % 100 for n in range(140)]
+    names = [f"Casa {n}" if row % 14 else "" for row, n in enumerate(numbers)]
+    columns = {
+        "text": [f"{TEXTS[0]} Day {row}." for row in range(140)],
+        "reviewed_location_name": names,
+        "country": [("Chile", "Peru", "Spain")[n % 3] for n in numbers],
+    }
+    found = read(columns)
+    assert [one.attraction for one in found.records] == names
+    assert "origin" not in found.columns and not found.notes
+    assert "origin" not in read(columns, attraction=[]).columns
+    assert (
+        "origin"
+        in read(columns | {"country": [("Chile", "Peru", "Spain")[row % 3] for row in range(140)]}).columns
+    )
+
+
+def test_years_and_months_written_as_floats():
+    found = read({"month_of_visit": [3, None, 11] * 20, "year_of_visit": [2025, None, 2019] * 20})
+    assert [one.date for one in found.records] == ["2025-03", None, "2019-11"] * 20 and not found.notes
+
+
+@pytest.mark.parametrize(("cells", "notes"), [([True], 0), ([True, False], 0), (["open", "shut"], 1)])
+def test_flags_are_no_ratings(cells, notes):
+    found = read({"canRate": cells * (COUNT // len(cells))})
+    assert "rating" not in found.columns and len(found.notes) == notes

@@ -148,7 +148,8 @@ def _text_notes(unused: Sequence[Column], choice: Choice) -> Iterator[Note]:
 def _doubt(field: str, column: Column, choice: Choice, columns: Sequence[Column]) -> str | None:
     name = listed([column.header])
     if field == "rating" and column.unknown and scores.rating(column) < scores.BY_VALUES:
-        return f"{name} was taken for the ratings by its values alone."
+        is_read = column.share(read_rating) > 0
+        return f"{name} was taken for the ratings by its values alone." if is_read else None
     if field == "attraction" and column.has("id"):
         return f"The attractions have only the ids in {name} for names: rename them."
     if (

@@ -49,6 +49,7 @@ def comes_in_runs(column: Column, texts: Sequence[str]) -> bool:
 def follows(column: Column, keys: Sequence[str]) -> bool:
     """Whether a column has one value for each key, as a place's town and average have."""
     pairs = {pair for pair in zip(keys, column.cells, strict=False) if pair[1]}
+    pairs = {pair for pair in pairs if pair[0]} or pairs  # rows without a key may be any place's
     return len(pairs) <= 1.1 * len({key for key, _ in pairs})  # an average may move during a scrape
 
 
@@ -56,6 +57,14 @@ def is_fixed_by(column: Column, keys: Sequence[str]) -> bool:
     """Whether it follows keys that recur often enough for that to be no chance."""
     counts = Counter(itertools.compress(keys, column.cells))
     return counts.total() - len(counts) >= max(3, len(counts) / 2) and follows(column, keys)
+
+
+def agrees_within(column: Column, keys: Sequence[str]) -> bool:
+    """Whether the rows that share a key nearly always share a value, however many keys come only once."""
+    pairs = [pair for pair in zip(keys, column.cells, strict=False) if all(pair)]
+    distinct = len(dict(pairs))
+    repeated, differing = len(pairs) - distinct, len(set(pairs)) - distinct
+    return repeated >= FEWEST_ROWS and 20 * differing <= min(repeated, distinct)
 
 
 def _of_distinct_rows(column: Column, texts: Sequence[str]) -> list[str]:

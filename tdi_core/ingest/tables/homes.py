@@ -96,6 +96,10 @@ def _is_the_attractions(column: Column, attractions: Sequence[str], columns: Seq
         return False
     if groups.is_fixed_by(column, attractions):
         return True
+    # The user may have switched the places off, or too few rows may name them.
+    named = (one for one in columns if one is not column and places.is_named_as_places(one))
+    if any(groups.agrees_within(column, keys) for keys in (attractions, *(one.cells for one in named))):
+        return True
     if not column.has(WHEREABOUTS):  # a place's name and address may end in its town
         is_few = column.variety < 0.2 or column.has("address")
         return (is_few and groups.is_grouped(column, [])) or places.has_some_sights(column)

@@ -104,6 +104,8 @@ class Judge:
 
     def _rating_score(self, column: Column) -> float:
         """One value for each place is its average, unless it is whole: then all may have given five stars."""
+        if column.has("average"):
+            return 0.5 * self._is_each_reviews_own(column)  # below any other
         score = scores.rating(column)
         if not score or len(column.sample) < 2 or column.has("review person"):
             return score
@@ -113,6 +115,21 @@ class Judge:
         if len(column.sample) >= 2 * len(set(attractions)):
             return 0 if scores.has_fractions(column, step=1) else score / 2
         return 0 if scores.has_fractions(column, step=0.5) else score  # visitors give half stars at most
+
+    def _is_each_reviews_own(self, average: Column) -> bool:
+        """Whether it holds whole stars that vary within a place, even within one that was not taken."""
+        words = self.choice.get("text", [])
+        if average.named({"average": 1}, also="rating star review overall") <= 0:
+            return False
+        if not any(map(texts.is_sure, words)) or average.share(scores.is_whole_stars) < 0.9:
+            return False
+        if scores.has_fractions(average, step=1) or groups.sorts_rows(average, []):
+            return False
+        others = [
+            one.cells for one in self._free() if places.may_be_places(one, words[0].cells, self.columns)
+        ]
+        keys = [attraction_cells(self.choice, self.columns), *others]
+        return not any(groups.follows(average, one) for one in keys)
 
     def _free(self, sharing: str = "") -> list[Column]:
         """A review's link may also be what names its place."""

@@ -100,6 +100,10 @@ def spells_out(column: Column, ids: Column) -> bool:
     return follows(column, ids.cells) and 2 * len(set(column.cells)) > len(set(ids.cells))
 
 
+def is_named_as_places(column: Column) -> bool:
+    return _header_score(column) > 0 and column.origins < 0.5
+
+
 def has_some_sights(column: Column) -> bool:
     return _sights(column) > SOME_SIGHTS
 
@@ -129,7 +133,7 @@ def _starts_repeating(column: Column) -> bool:
     return len(set(head := column.cells[:SAMPLE])) < len(head)
 
 
-def _named_score(column: Column, texts: Sequence[str]) -> float:
+def _header_score(column: Column) -> float:
     names = {
         "place name": 10,
         "place title": 9,
@@ -139,7 +143,13 @@ def _named_score(column: Column, texts: Sequence[str]) -> float:
         "place": 8,
         "sight": 6,
     }
-    if (score := column.named(names, also="place sight visit full original")) > 0:
+    # A "reviewed location" is the place, whereas a "posted location" may be where the visitor was.
+    also = "place sight visit full original" + " written" * ("reviewed" in column.header.lower())
+    return column.named(names, also)
+
+
+def _named_score(column: Column, texts: Sequence[str]) -> float:
+    if (score := _header_score(column)) > 0:
         # An unknown word may make it anything about the place, such as its parking.
         is_plain = (
             (column.has("place") and not column.unknown) or column.has("name title") or column.is_question

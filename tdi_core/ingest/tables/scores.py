@@ -20,6 +20,8 @@ NOT_THE_REVIEWS_DATE = "reply scrape other count id link photo address machine"
 def rating(column: Column) -> float:
     if column.has("average aspect machine reply id link date location other photo liked"):
         return 0
+    if column.share(lambda cell: cell.lower() in ("true", "false")) > 0.9:
+        return 0
     if column.has("count") and not (column.has("star") or column.is_question or _is_rating_level(column)):
         return 0
     if column.has("place") and not column.is_question and not column.has("review person"):
@@ -48,6 +50,11 @@ def holds_ratings(column: Column) -> bool:
 
     bare = column.numbers > 0.9 and not column.counts_rows and column.share(fits) > 0.9
     return bare or (column.length < 50 and column.share(says_stars) > 0.8)
+
+
+def is_whole_stars(cell: str) -> bool:
+    found = read_rating(cell)
+    return found is not None and found[0] in (1, 2, 3, 4, 5)
 
 
 def may_be_out_of_ten(column: Column) -> bool:
@@ -163,7 +170,10 @@ def _is_the_places(column: Column) -> bool:
 
 
 def _is_part(column: Column) -> bool:
-    return column.has("year month day") and (column.dates < 0.4 or column.length <= 4)
+    """pandas writes 2024.0 in a column that has blanks."""
+    return column.has("year month day") and (
+        column.dates < 0.4 or column.share(lambda cell: len(cell.removesuffix(".0")) <= 4) > 0.9
+    )
 
 
 def _is_rating_level(column: Column) -> bool:
