@@ -1,8 +1,11 @@
 """Numbers, lists and codes in sentences."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any
+
+WITH_ARTICLE = re.compile(r"^United |Republic$|Islands$|^(Netherlands|Philippines|Bahamas|Maldives|Gambia)$")
 
 
 def counted(count: int, noun: str) -> str:
@@ -16,11 +19,16 @@ def listed(items: Sequence[str], most: int = 8) -> str:
 
 
 def percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return "under 1%" if 0 < share < 0.005 else f"{share + 1e-9:.0%}"  # halves go up, as in charts
 
 
 def country_name(code: str) -> str:
     return _english().territories.get(code, code)
+
+
+def country_in_a_sentence(code: str) -> str:
+    name = country_name(code)
+    return f"the {name}" if WITH_ARTICLE.search(name) else name
 
 
 def language_name(code: str) -> str:

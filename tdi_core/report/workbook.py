@@ -63,7 +63,7 @@ def _summary(book: Workbook, document: Document) -> None:
         change = _format_like(figure.change_text)
         is_points = change == "#,##0"  # a share's change, which is told in hundredths
         change = '0" points"' if is_points else change
-        amount = figure.change and figure.change * (100 if is_points else 1)
+        amount = figure.change * (100 if is_points else 1) if figure.change else figure.change_text
         cells.write(sheet, row, 2, amount, book.add_format({"num_format": f"+{change};-{change};{change}"}))
         cells.write(sheet, row, 3, figure.change_of)
     row += 1

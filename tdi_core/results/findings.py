@@ -24,7 +24,7 @@ from tdi_core.results.measures import (
     with_theme,
 )
 from tdi_core.results.view import View
-from tdi_core.wording import country_name, percent
+from tdi_core.wording import country_in_a_sentence, country_name, percent
 
 MOST = 20
 HALF_LIFE = 24  # months, of the interest in a change
@@ -139,7 +139,9 @@ def worth_telling(
     kept = dict(tables) | {SENTIMENT: tables[SENTIMENT][tables[SENTIMENT].label == "negative"]}
     for measure in (PRAISE, COMPLAINTS):
         table = tables[measure]
-        expected = table.rest * table.side.map(said.value / said.rest)  # had the others as much to say
+        expected = table.rest * table.side.map(said.value / said.rest).astype(
+            float
+        )  # had they as much to say
         is_more = (table.value > table.rest) & (table.value >= LEAST_RATIO * expected)
         kept[measure] = table[
             is_more | ((table.value < table.rest) & (LEAST_RATIO * table.value <= expected))
@@ -234,14 +236,16 @@ def of_markets(side: Side) -> Iterator[Finding]:
     for row in table.assign(gap=gap)[
         statistics.passes(table.p) & (gap.abs() >= STARS.least_gap)
     ].itertuples():
-        who, same = country_name(row.origin), " at the same attractions" * (side.attraction is None)
+        who, same = country_in_a_sentence(row.origin), " at the same attractions" * (side.attraction is None)
         where = f"by visitors from {who} {side.phrase}".strip()
         claim = STARS.says(STARS.claim, "", row.like_for_like, where)
         text = f"{claim}, against {row.rest:.1f} by everyone else{same}."
         own = view.rated[view.rated.origin == row.origin].rating.sort_values(
             ascending=row.gap < 0, kind="stable"
         )
-        evidence = partial(Evidence.of_reviews, f"Ratings · {who} · {side.label}", own.index)
+        evidence = partial(
+            Evidence.of_reviews, f"Ratings · {country_name(row.origin)} · {side.label}", own.index
+        )
         yield Finding(
             "market",
             side.attraction,

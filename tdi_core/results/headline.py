@@ -33,7 +33,7 @@ def figures(view: View, now: View | None = None, before: View | None = None, wor
                 found[-1] = found[-1]._replace(
                     change=change,
                     change_text=f"{change:+.0%}",
-                    change_of=words.format(f"{len(getattr(now, name)):,}"),
+                    change_of=words.format(*(f"{len(getattr(one, name)):,}" for one in (now, before))),
                 )
     for label, measure, own in (
         ("Stars on average", STARS, ""),
@@ -45,20 +45,17 @@ def figures(view: View, now: View | None = None, before: View | None = None, wor
             found.append(Figure(label, value, measure.amount(value)))
             late, early = (one and _estimate(one, measure, own) for one in (now, before))
             if late and early:
-                change, is_clear = (
-                    (late.value - early.value).item(),
-                    statistics.chance_of_gap(late, early) < statistics.ALPHA,
-                )
-                text = (
-                    f"{round(change, 1) + 0:+.1f}"
-                    if measure is STARS
-                    else f"{round(100 * change):+} {'point' if abs(round(100 * change)) == 1 else 'points'}"
-                )
+                # Of the figures as they are shown, so that the three add up.
+                digits = 1 if measure is STARS else 2
+                change = round(late.value.item() + 1e-9, digits) - round(early.value.item() + 1e-9, digits)
+                points = round(100 * change)
+                text = f"{change:+.1f}" if measure is STARS else f"{points:+} point{'s' * (abs(points) != 1)}"
+                is_clear = points and statistics.chance_of_gap(late, early) < statistics.ALPHA
                 is_good = (change > 0) != (own == "negative") if is_clear else None
                 found[-1] = found[-1]._replace(
                     change=change,
-                    change_text=text,
-                    change_of=words.format(measure.amount(late.value.item())),
+                    change_text=text if points else "No change",
+                    change_of=words.format(*(measure.amount(one.value.item()) for one in (late, early))),
                     is_good=is_good,
                 )
     night = (view.described.daylight == "night").mean()

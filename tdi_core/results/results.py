@@ -115,12 +115,12 @@ class Results:
                 if name in rows
             }
             if any(self.selection.period):
-                lacks["date" if rows.date.isna().all() else "exact enough date"] = np.isnan(
+                lacks["date" if rows.date.isna().all() else "exact date"] = np.isnan(
                     in_period(rows.date, self.selection.period)
                 )
             missing = [name for name, own in lacks.items() if own.any()]
             if absent := [name for name in missing if lacks[name].all()]:
-                said.append(f"The {noun}s have no {' or '.join(absent)}, so none are shown.")
+                said.append(f"The {noun}s have no {' or '.join(absent)}, so none are counted.")
             elif missing:
                 count = int(np.logical_or.reduce([lacks[name] for name in missing]).sum())
                 some.append(f"{counted(count, noun)} with no {' or '.join(missing)}")
@@ -177,8 +177,10 @@ class Results:
     @property
     def whose(self) -> str:
         """The chosen visitors, to follow "reviews"."""
-        everyone = self.selection.but(**dict.fromkeys(VISITORS, ()))
-        return self.selection.named_among([self.selection, everyone])[1] if self.selection.visitors else ""
+        own = self.selection.but(daylight=(), start="", end="")  # reviews have no time of day
+        if own.others:
+            return f"({own.filter_names()[0].replace('Everyone but', 'leaving out')})"
+        return own.named_among([own, own.places])[1] if own.visitors else ""
 
     @property
     def where(self) -> str:
@@ -238,7 +240,7 @@ class Results:
         if not self.recent:
             return headline.figures(self.view)
         before, is_chosen = self.recent.year_before(), any(self.selection.period)
-        words = f"on {before.words()}" if is_chosen else "in the last 12 months, to {}"
+        words = f"against {{1}} {before.phrase()}" if is_chosen else "last 12 months: {}, against {}"
         return headline.figures(self.view, always.during(self.recent), always.during(before), words)
 
     def _findings(self) -> list[Finding]:

@@ -73,18 +73,20 @@ def costs(view: View) -> pd.DataFrame:
     deviation = np.sqrt(
         np.diag(inverse @ (errors.T @ errors) @ inverse)
     )  # White's, as stars scatter unevenly
+    everywhere = np.bincount(labels.cat.codes, minlength=len(names))[usable]
     table = pd.DataFrame(
         {
             "label": names[usable],
-            "count": counts[usable].astype(int),
-            "share": counts[usable] / max(len(rated), 1),
+            "count": everywhere,
+            "share": everywhere / max(len(view.read), 1),
             "stars_lost": lost,
             "low": lost - statistics.Z * deviation,
             "high": lost + statistics.Z * deviation,
             "p": 2 * special.stdtr(counts[usable] - 1, -abs(lost) / np.maximum(deviation, 1e-9)),
         }
     )
-    table = table.assign(off_average=table.share * lost, clear=statistics.passes(table.p) & (lost > 0))
+    table["off_average"] = counts[usable] / max(len(rated), 1) * lost
+    table["clear"] = statistics.passes(table.p) & (lost > 0)
     return table.sort_values("off_average", ascending=False, ignore_index=True)
 
 

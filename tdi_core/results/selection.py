@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tdi_core.errors import InputError
 from tdi_core.results import periods
 from tdi_core.results.periods import Period
-from tdi_core.wording import country_name, language_name, listed
+from tdi_core.wording import country_in_a_sentence, country_name, language_name, listed
 
 OURS = "ours"
 
@@ -127,6 +127,8 @@ class Selection:
             if len({(getattr(one, name), one.others) for one in selections}) > 1 and not self.others:
                 spelled = listed(list(map(field.spell, getattr(self, name))), 4)
                 labels += [spelled] * bool(spelled)
+                if name == "origin":
+                    spelled = listed(list(map(country_in_a_sentence, self.origin)), 4)
                 phrases += [field.phrase.format(spelled, lower=spelled.lower())] * bool(spelled)
         if self.others:
             labels.append("Everyone else")

@@ -12,7 +12,7 @@ from tdi_core.results.measures import SENTIMENT as FEELING
 from tdi_core.results.results import Results
 from tdi_core.sections import tables
 from tdi_core.sections.section import SENTIMENT, VISITORS, Card, Chart, Section
-from tdi_core.wording import counted, country_name, percent
+from tdi_core.wording import counted, country_in_a_sentence, country_name, listed, percent
 
 REVIEWS = tables.shares("review")
 SIDES = {"Complaints": SENTIMENT["Negative"], "Praise": SENTIMENT["Positive"]}
@@ -35,12 +35,22 @@ def trend(results: Results) -> Section | None:
         if (change.measure, change.attraction) == (measure, results.attraction)
     ]
     told = sorted(findings.of_changes(own, results.view, results.whose), key=lambda finding: -finding.worth)
-    overall = next((figure.text for figure in results.headline if figure.label in (name, "Negative")), "")
-    steady = f"Reviews average {overall} stars" if is_stars else f"{overall} of reviews are negative"
-    sure = table[table.enough]
-    worst = sure.loc[sure[value].idxmin() if is_stars else sure[value].idxmax()]
-    ending = f". The worst figure was {measure.amount(worst[value])}, in {worst.period}" * (len(sure) > 1)
-    ending = ", with no clear break over time" if results.attraction else ending
+    overall = {figure.label: figure for figure in results.headline}.get(name if is_stars else "Negative")
+    sentence = "No review is negative."
+    if overall:
+        sure = table[table.enough]
+        worst = sure.loc[sure[value].idxmin() if is_stars else sure[value].idxmax()]
+        is_worse = worst.high < overall.value - 0.1 if is_stars else worst.low > overall.value + 0.02
+        sentence = (
+            f"Reviews average {overall.text} stars" if is_stars else f"{overall.text} of reviews are negative"
+        )
+        sentence += (
+            f". The worst figure was {measure.amount(worst[value])}, in {worst.period}."
+            if is_worse
+            else ", with no clear break over time."
+            if results.attraction
+            else "."
+        )
     undated = len(results.reviews) - table.reviews.sum()
     spans = dict(zip(table.period, table.span, strict=True))
 
@@ -50,8 +60,8 @@ def trend(results: Results) -> Section | None:
 
     return Section(
         "Over time",
-        told[0].text if told else f"{steady}{ending}.",
-        f"{name}, with the likely range, above the number of reviews. Hollow points rest on too few."
+        told[0].text if told else sentence,
+        f"{name}, with the likely range, above the number of reviews. Points off the line rest on too few."
         + f" Left out: {counted(undated, 'review')} that are undated or older." * bool(undated),
         chart=Chart(
             "trend",
@@ -69,10 +79,11 @@ def quotes(results: Results, side: str) -> Section | None:
     measure, table = MEASURES[side], results.shares(side).head(3)
     if table.empty:
         return None
-    cards, rows = [], []
+    cards, rows = list[Card](), []
     for row in table.itertuples():
         evidence = partial(results.evidence, side, row.label)
-        own = results.library.quotes(evidence(), 2)
+        quoted = [quote for card in cards for quote in card.quotes]
+        own = [one for one in results.library.quotes(evidence(), 2 + len(quoted)) if one not in quoted][:2]
         share = f", {percent(row.share)} of all" if row.enough else ""
         cards.append(Card(row.label, counted(row.count, "review") + share, quotes=own, evidence=evidence))
         rows += [(row.label, *quote[:5]) for quote in own]
@@ -82,8 +93,8 @@ def quotes(results: Results, side: str) -> Section | None:
         if first.enough
         else f"{title}."
     )
-    quoted = pd.DataFrame(rows, columns=["Subject", "Quote", "Attraction", "Date", "Stars", "Country"])
-    return Section(title, sentence, "", quoted, cards=cards)
+    table = pd.DataFrame(rows, columns=["Subject", "Quote", "Attraction", "Date", "Stars", "Country"])
+    return Section(title, sentence, "", table, cards=cards)
 
 
 def aspects(results: Results) -> Section | None:
@@ -126,7 +137,8 @@ def costs(results: Results) -> Section | None:
     if clear.empty:
         return None
     first, name = clear.iloc[0], "Stars off the average"
-    shown = clear.assign(low=clear.low * clear.share, high=clear.high * clear.share).head(8)
+    part = clear.off_average / clear.stars_lost
+    shown = clear.assign(low=clear.low * part, high=clear.high * part).head(8)
     headers = {
         "label": "Complaint",
         "count": "Reviews",
@@ -135,8 +147,9 @@ def costs(results: Results) -> Section | None:
     }
     return Section(
         "What to fix first",
-        f"{COMPLAINTS.says(COMPLAINTS.subject, first.label)} cost the most: they are in "
-        f"{percent(first.share)} of reviews, which give {first.stars_lost:.1f} stars fewer.",
+        f"{COMPLAINTS.says(COMPLAINTS.subject, first.label)} cost the most, "
+        f"{first.off_average:.2f} stars off the average: "
+        f"{percent(first.share)} of reviews make them, and give {first.stars_lost:.1f} stars fewer.",
         "Stars off the average rating, with other complaints held equal. An association, not a proven cause.",
         chart=Chart(
             "bars", tables.marks(shown, "label", name, "off_average"), {name: SENTIMENT["Negative"]}, "amount"
@@ -152,12 +165,15 @@ def markets(results: Results) -> Section | None:
         return None
     table = table.assign(country=table.origin.map(country_name))
     codes, first = dict(zip(table.country, table.origin, strict=True)), table.iloc[0]
+    leaders = list(map(country_in_a_sentence, table.origin[table.share >= first.low]))
     headers = (
         {"country": "Country"} | REVIEWS | {"like_for_like": "Stars", "others": "Everyone else’s stars there"}
     )
     return Section(
         "Where reviewers come from",
-        f"The most reviewers are from {first.country}: {percent(first.share)} of those who name a country.",
+        f"The most reviewers are from {leaders[0]}: {percent(first.share)} of those who name a country."
+        if len(leaders) == 1
+        else f"The most reviewers are from {listed(leaders[:3])}.",
         f"Share of the {counted(first.total, 'review')} that name a country.",
         chart=Chart("bars", tables.marks(table, "country", "Reviews"), {"Reviews": VISITORS}),
         evidence=lambda country, _: Evidence.of_reviews(
@@ -172,7 +188,7 @@ def by_attraction(results: Results, shown: slice) -> Section | None:
     table = results.shares("sentiment", by_attraction=True)
     enough = table[table.enough]
     if enough.attraction.nunique() < 2:
-        return None
+        return _stars_by_attraction(results, shown)
     negative = enough.share.where(enough.label == "negative", 0).groupby(enough.attraction).sum()
     order = negative.sort_values(ascending=False, kind="stable").index
     few = table.attraction[~table.enough].nunique()
@@ -184,6 +200,24 @@ def by_attraction(results: Results, shown: slice) -> Section | None:
         chart=feelings_chart(enough, "attraction", order[shown]),
         evidence=lambda attraction, feeling: results.at(attraction).evidence("sentiment", feeling.lower()),
         **tables.plain(table, {"attraction": "Attraction", "label": "Feeling"} | REVIEWS),
+    )
+
+
+def _stars_by_attraction(results: Results, shown: slice) -> Section | None:
+    table = results.shares("stars")
+    enough = table[table.enough].sort_values("stars", kind="stable")
+    if len(enough) < 2:
+        return None
+    lowest, name = enough.iloc[0], "Stars on average"
+    return Section(
+        "Stars, by attraction",
+        f"{lowest.attraction} has the fewest stars: {lowest.stars:.1f}.",
+        "The lowest first.",
+        chart=Chart(
+            "bars", tables.marks(enough[shown], "attraction", name, "stars"), {name: VISITORS}, "stars"
+        ),
+        evidence=lambda attraction, _: results.at(attraction).evidence("stars"),
+        **tables.plain(table, {"attraction": "Attraction", "total": "Reviews", "stars": name} | tables.RANGE),
     )
 
 

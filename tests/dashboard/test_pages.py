@@ -84,7 +84,7 @@ def test_pages_follow_changes_to_the_workspace(visit, sample, tmp_path):
 def test_a_filter_that_leaves_nothing_says_so(visit, built_sample):
     for name in ("overview", "attraction", "compare", "topics", "reviews"):
         app = visit(built_sample.path, name, origin="Japan", language="German", daylight="Night")
-        assert "The photos have no language, so none are shown." in said(app)
+        assert "The photos have no language, so none are counted." in said(app)
         assert name in ("compare", "topics") or "None match" in said(app)
 
 

@@ -1,5 +1,7 @@
 import datetime
 import json
+import random
+import re
 
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from tdi_core import InputError, Selection
 from tdi_core.results.periods import Period
 from tdi_core.results.selection import LISTS
+from tdi_core.sections import documents
 
 dates = st.builds(
     lambda day, size: str(day)[:size], st.dates(datetime.date(1990, 1, 1)), st.sampled_from([4, 7, 10])
@@ -83,7 +86,7 @@ def test_what_is_left_out_is_counted_within_the_attractions(reviewed, visits, sc
 
 def test_photos_without_the_field_are_said_once_and_the_reviews_stay_whole(built_sample):
     results = built_sample.results(Selection(language="de"))
-    assert results.left_out == "The photos have no language, so none are shown."
+    assert results.left_out == "The photos have no language, so none are counted."
     assert len(results.reviews) == (built_sample.export("reviews").language == "de").sum()
 
 
@@ -97,8 +100,8 @@ def test_periods_count_back_from_the_newest_data_and_changes_compare_like_months
     results = workspace.results(Selection(start=2019, end=2019))
     assert results.covers == "150 reviews in Jan–May 2019"
     assert [(one.text, one.change_text, one.change_of) for one in results.headline[:2]] == [
-        ("150", "+50%", "on Jan–May 2018"),
-        ("5.0", "+1.0", "on Jan–May 2018"),
+        ("150", "+50%", "against 100 in Jan–May 2018"),
+        ("5.0", "+1.0", "against 4.0 in Jan–May 2018"),
     ]
 
 
@@ -125,3 +128,33 @@ def test_the_command_line_spells_it_too(built_sample, tdi):
         for one in built_sample.results().findings
     ]
     assert "not a date" in tdi("findings", "--from", "May", "-w", built_sample.path, fails=True).stderr
+
+
+def test_sentences_name_only_the_filters_that_reviews_have(built_sample):
+    assert built_sample.results(Selection(daylight="night")).whose == ""
+    assert (
+        built_sample.results(Selection(origin="GB", start=2020)).whose
+        == "by visitors from the United Kingdom"
+    )
+    assert built_sample.results(Selection(origin="JP", others=True)).whose == "(leaving out Japan)"
+
+
+def test_any_selection_or_comparison_has_its_sections(built_sample):
+    chance, whole = random.Random(0), built_sample.results()
+    periods = list(whole.periods.values())
+
+    def selection():
+        choices = whole.library.choices | {"attraction": whole.attractions}
+        lists = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.2}
+        own = Selection(others=chance.random() < 0.2, **lists)
+        return own.during(chance.choice(periods)) if chance.random() < 0.5 else own
+
+    told = []
+    for _ in range(30):
+        first, *others = dict.fromkeys(selection() for _ in range(chance.randint(1, 3)))
+        results = built_sample.results(first)
+        if others or not results.is_empty:
+            document = documents.of(results.against(*others) if others else results)
+            told += [section.sentence for section in document.sections]
+    assert len(told) > 100
+    assert [sentence for sentence in told if re.search(r"\b(nan|None|inf)\b", sentence)] == []
