@@ -156,7 +156,7 @@ async def pages(board: Dashboard) -> AsyncIterator[Row]:
         timings["another attraction"].append(await board.choose(page, "Attraction", name))
     for name, (box, option) in FILTERS.items():
         await board.go(page, name)
-        await page.get_by_role("button", name="Visitors").click()
+        await page.get_by_test_id("stPopoverButton").filter(has_text="Visitors").click()
         timings[f"{name}, a new filter"].append(await board.choose(page, box, option))
         for _ in ("the list", "the filters"):
             await page.mouse.click(5, 500)

@@ -104,7 +104,7 @@ class Selection:
         return Selection(attraction=self.attraction, group=self.group)
 
     def place_name(self) -> str:
-        groups = ["Our destination" if group == OURS else group for group in self.group]
+        groups = ["Our destination"] * (OURS in self.group) + [name for name in self.group if name != OURS]
         return listed([*groups, *self.attraction], 4) or "Our destination"
 
     def filter_names(self) -> list[str]:
