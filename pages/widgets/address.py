@@ -1,6 +1,6 @@
 """The address holds the whole selection. Controls only show it and write to it, so Back and links work."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -8,7 +8,6 @@ import streamlit as st
 from tdi_core import Selection
 from tdi_core.results.selection import LISTS
 
-Query = Mapping[str, Sequence[str]]
 SELECTION = (*LISTS, "from", "to", "others", "place", "year")
 CARRIED = (*SELECTION, "by", "compare", "pin", "workspace")  # from page to page
 

@@ -93,7 +93,8 @@ def _heading(section: Section, name: str) -> None:
 
 
 def _card(section: Section, name: str, on: Any) -> Any:
-    card = on.card(section.title, caption=plain(section.sentence))
+    card = on.card(section.title)
+    card.caption(plain(section.sentence))  # a card's own caption is cut after two lines
     if len(section.table):
         with card.header_extras:
             downloads.table(section.table, f"{section.title} - {name}", "", section.title)

@@ -146,7 +146,13 @@ class _Timeline:
             return together[place, :, stretch] / size[place, stretch, None]
 
         value, past = mean(now, size_now), mean(before, size_before)
-        row, label = np.nonzero(self._matters(value, past))
+        matters = self._matters(value, past)
+        if self.measure in (COMPLAINTS, PRAISE):  # a handful of mentions may all be misread
+            hits = np.where(
+                value > past, value * size[place, stretch, None], past * size_past[place, stretch, None]
+            )
+            matters &= hits >= FEWEST
+        row, label = np.nonzero(matters)
         at = place[row], stretch[row]
         p = _chance(value[row, label], size[at], past[row, label], size_past[at], self.dispersion)
         for n in np.flatnonzero(p <= alpha / value.size):

@@ -240,7 +240,11 @@ class Results:
         if not self.recent:
             return headline.figures(self.view)
         before, is_chosen = self.recent.year_before(), any(self.selection.period)
-        words = f"against {{1}} {before.phrase()}" if is_chosen else "last 12 months: {}, against {}"
+        words = (
+            f"against {{1}} {before.phrase()}"
+            if is_chosen
+            else f"{{}} {self.recent.phrase()}, against {{}} a year before"
+        )
         return headline.figures(self.view, always.during(self.recent), always.during(before), words)
 
     def _findings(self) -> list[Finding]:

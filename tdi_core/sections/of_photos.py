@@ -76,7 +76,7 @@ def topics(results: Results) -> Section | None:
     plain = tables.plain(
         table.assign(words=table.label.map(words)), {"label": "Topic", "words": "Words"} | PHOTOS
     )
-    return Section("Topics", sentence, "", cards=cards, is_detail=True, **plain)
+    return Section("What recurs in the photos", sentence, "", cards=cards, is_detail=True, **plain)
 
 
 def themes(results: Results) -> Section | None:
