@@ -1,3 +1,3 @@
 """The version is kept here, since a checkout that is run without being installed has no package metadata."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0.dev0"

@@ -78,9 +78,8 @@ def choose_period(chosen: Selection, shown: Results) -> None:
         )
         st.date_input(
             "Or any range",
-            [],
-            EARLIEST,
-            datetime.date.max,
+            min_value=EARLIEST,
+            max_value=datetime.date.max,
             format="YYYY-MM-DD",
             quick_select_options=False,  # they count from today
             width=320,

@@ -159,4 +159,4 @@ class Library:
 
 
 def _plain(rows: pd.DataFrame) -> list[list[Any]]:
-    return rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
+    return rows.to_numpy(object, na_value=None).tolist()

@@ -113,3 +113,17 @@ def test_nothing_is_wider_than_a_phone(page, server, sample):
         expect(page.get_by_test_id("stVegaLiteChart").last.locator("svg, canvas").first).to_be_attached()
         settle(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_any_range_of_days_can_be_typed(new_page, server, built_sample):
+    page = new_page()
+    page.goto(server(built_sample.path))
+    expect(reviews(page)).to_be_visible()
+    settle(page)
+    press(page, "All time")
+    for end, digits in (("start", "20230310"), ("end", "20240220")):
+        page.get_by_role("spinbutton", name=f"year, Or any range {end} date").press_sequentially(digits)
+    page.mouse.click(5, 600)
+    chosen = built_sample.results(Selection(start="2023-03-10", end="2024-02-20"))
+    expect(reviews(page)).to_have_text(str(len(chosen.reviews)))
+    assert page.url.endswith("?from=2023-03-10&to=2024-02-20")
