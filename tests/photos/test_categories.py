@@ -8,7 +8,6 @@ from tdi_core.ingest.keys import content_hash
 from tdi_core.photos.categories import siamese
 from tdi_core.photos.categories.discovery import discover
 from tdi_core.photos.validation import farthest_from_diagonal, folds
-from tdi_core.results.photos import needs_rediscovery
 from tdi_core.store import categories
 from tdi_core.vectors import unit
 
@@ -130,13 +129,13 @@ def test_new_photos_join_until_rediscovery_is_asked_for(make, scenes):
     assert after[[file.name for file in old[:5]]].notna().sum() >= 4
     with workspace.open() as db:
         placed = categories.placed(db)
-    assert needs_rediscovery(placed)
+    assert categories.needs_rediscovery(placed)
 
     workspace.build(rediscover=["Coast"])
     with workspace.open() as db:
         again = categories.placed(db)
     assert again.category.nunique() > placed.category.nunique()
-    assert not needs_rediscovery(again)
+    assert not categories.needs_rediscovery(again)
     assert (again.category_id == placed.category_id).sum() > len(old) / 2  # ids are kept
 
 

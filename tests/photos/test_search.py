@@ -10,7 +10,7 @@ from PIL import Image
 from tdi_core import InputError, WorkspaceError
 from tdi_core.export import to_zip
 from tdi_core.photos.retrieval.network import AttentionHead
-from tdi_core.store import models, pictures, snapshot
+from tdi_core.store import models, pictures
 from tdi_core.store.database import connect
 from tdi_core.vectors import unit
 
@@ -37,9 +37,9 @@ def test_copies_make_one_hit(make, scenes, tmp_path):
 
 
 def test_a_selection_comes_with_its_credits(built_sample):
-    with built_sample.open() as db:
-        photos = snapshot.photos(db).head(2)
-        archive = zipfile.ZipFile(io.BytesIO(to_zip(db, photos)))
+    results = built_sample.results()
+    photos = results.photos.head(2)
+    archive = zipfile.ZipFile(io.BytesIO(to_zip(results.library, photos)))
     sheet = list(csv.DictReader(io.StringIO(archive.read("credits.csv").decode("utf-8-sig"))))
     assert [(row["file"], row["licence"]) for row in sheet] == [(file, "CC0") for file in photos.file]
     assert all(Image.open(archive.open(row["photo"])).format == "JPEG" for row in sheet)
