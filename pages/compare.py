@@ -7,11 +7,12 @@ import streamlit as st
 from pages.widgets import address, downloads, figures, frame, sections
 from pages.widgets.text import plain
 from tdi_core import InputError, Selection
+from tdi_core.groups import ours_first
 from tdi_core.results.comparison import MOST_SIDES
 from tdi_core.results.periods import Period
 from tdi_core.results.photos import likeness_map
 from tdi_core.results.results import Results
-from tdi_core.results.selection import OURS, VISITORS
+from tdi_core.results.selection import VISITORS
 from tdi_core.sections import of_comparisons
 from tdi_core.sections.charts import maps
 
@@ -32,7 +33,7 @@ def on_offer(kind: str, results: Results) -> tuple[dict[str, str], list[str]]:
     """Each side's label by its spelling in the address, and the usual sides. No filter changes either."""
     whole = results.unfiltered()
     if kind == PLACES:
-        groups = sorted(set(results.library.groups.values()), key=lambda group: (group != OURS, group))
+        groups = ours_first(results.library.groups.values())
         named = {
             f"{GROUP}{group}": Selection(group=group).place_name() for group in groups if len(groups) > 1
         }

@@ -16,7 +16,7 @@ name = results.name
 with head.controls:
     downloads.reports(name, results.selection)
 
-sections.headline([figure for figure in results.headline if "hotos" not in figure.label])
+sections.headline([figure for figure in results.headline if not figure.is_of_photos])
 sections.panels(name, of_reviews.quotes(results, "complaints"), of_reviews.quotes(results, "praise"))
 sections.panels(name, of_reviews.aspects(results), of_reviews.costs(results))
 sections.panels(name, of_reviews.trend(results))

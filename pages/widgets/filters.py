@@ -8,9 +8,10 @@ import streamlit as st
 from pages.widgets import address
 from pages.widgets.text import plain
 from tdi_core import Selection
+from tdi_core.groups import OURS
 from tdi_core.results.periods import Period, first_day, last_day
 from tdi_core.results.results import Results
-from tdi_core.results.selection import OURS, VISITORS
+from tdi_core.results.selection import VISITORS
 
 ALL_TIME = "All time"
 EARLIEST = datetime.date(1990, 1, 1)

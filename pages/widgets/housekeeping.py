@@ -13,6 +13,7 @@ import streamlit as st
 from pages.widgets import jobs, loading
 from pages.widgets.text import plain
 from tdi_core import TdiError, WorkspaceError
+from tdi_core.groups import OURS
 
 if TYPE_CHECKING:
     from tdi_core.importing.taking_back import Loss
@@ -100,7 +101,7 @@ def _action(label: str, icon: str, name: str | None, enabled: bool) -> Iterator[
 def _groups(table: pd.DataFrame, name: str | None) -> str | None:
     return st.selectbox(
         "Choose a group, or type a new one",
-        sorted({"ours", *table.group}),
+        sorted({OURS, *table.group}),
         None,
         accept_new_options=True,
         key=f"to group/{name}",

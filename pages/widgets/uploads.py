@@ -16,6 +16,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from pages.widgets import jobs, loading, preview
 from pages.widgets.text import plain
 from tdi_core import Choice, bundle
+from tdi_core.groups import OURS
 from tdi_core.importing.summary import UNNAMED, ImportSummary
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def add_files(status: Status | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         group = st.selectbox(
             "Group",
-            sorted({"ours", *([] if attractions is None else attractions.group)}),
+            sorted({OURS, *([] if attractions is None else attractions.group)}),
             index=None,
             placeholder="As they are; new ones are ours",
             accept_new_options=True,

@@ -30,7 +30,8 @@ def merge(db: Database, name: str, other_name: str) -> None:
 
 def unmerge(db: Database, name: str) -> None:
     attraction_id, into, twins = merges.unmerge(db, name)
-    photos, reviews = _ledgers(db, attractions.roots(db), attraction_id, attractions.roots(db)[into])
+    roots = attractions.roots(db)
+    photos, reviews = _ledgers(db, roots, attraction_id, roots[into])
     for item, other in twins.items():
         versions = reviews.versions.get(other, [])
         reviews.versions[item] = [one for one in versions if reviews.root(one.attraction) == attraction_id]

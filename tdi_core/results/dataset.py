@@ -11,8 +11,9 @@ from sqlite_utils import Database
 
 from tdi_core import settings
 from tdi_core.errors import InputError
+from tdi_core.groups import OURS
 from tdi_core.results.reviews import sentences_with
-from tdi_core.results.selection import OURS, VISITORS, Selection
+from tdi_core.results.selection import VISITORS, Selection
 from tdi_core.results.view import View
 from tdi_core.store import attractions, facts, readings, snapshot
 from tdi_core.store.columns import tally
@@ -108,8 +109,8 @@ class Dataset:
         raise InputError(f'No photo or review has "{value}" as its {field.lacking}.')
 
 
-def date_range(*dated: pd.DataFrame) -> tuple[str, str] | None:
+def date_range(rows: pd.DataFrame) -> tuple[str, str] | None:
     """The oldest and the newest date. One in the future is a slip of the pen."""
     today = str(datetime.date.today())
-    dates = [date for rows in dated for date in tally(rows.date).index if date <= today]
+    dates = [date for date in tally(rows.date).index if date <= today]
     return (min(dates), max(dates)) if dates else None

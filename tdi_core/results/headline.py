@@ -20,6 +20,7 @@ class Figure(NamedTuple):
     change_text: str = ""
     change_of: str = ""  # follows it, and says what is compared
     is_good: bool | None = None  # None where the change is neither, or may be chance
+    is_of_photos: bool = False
 
 
 def figures(view: View, now: View | None = None, before: View | None = None, words: str = "") -> list[Figure]:
@@ -27,7 +28,7 @@ def figures(view: View, now: View | None = None, before: View | None = None, wor
     found = []
     for label, name in (("Reviews", "reviews"), ("Visitors’ photos", "photos")):
         if count := len(getattr(view, name)):
-            found.append(Figure(label, count, f"{count:,}"))
+            found.append(Figure(label, count, f"{count:,}", is_of_photos=name == "photos"))
             if now and before and len(getattr(before, name)) >= statistics.FEWEST:
                 change = len(getattr(now, name)) / len(getattr(before, name)) - 1
                 found[-1] = found[-1]._replace(
@@ -60,7 +61,7 @@ def figures(view: View, now: View | None = None, before: View | None = None, wor
                 )
     night = (view.described.daylight == "night").mean()
     if len(view.described) >= statistics.FEWEST and night >= LEAST_NIGHT:
-        found.append(Figure("Photos taken at night", night, f"{night:.0%}"))
+        found.append(Figure("Photos taken at night", night, f"{night:.0%}", is_of_photos=True))
     return found
 
 

@@ -1,6 +1,6 @@
 """The photos and texts themselves, and what else the whole workspace holds beside its figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, Literal
 
 import pandas as pd
@@ -22,7 +22,7 @@ LONGEST_QUOTE = 280  # characters
 class Library:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, data = dataset, dataset.data
-        self.revision, self.choices = dataset.revision, dataset.choices
+        self.choices = dataset.choices
         self.photos, self.reviews, self.topics, self.groups = (
             data.photos,
             data.reviews,
@@ -57,7 +57,7 @@ class Library:
             for key, place, shows, credit, licence in _plain(rows)
         ]
 
-    def quotes(self, evidence: Evidence, count: int) -> list[Quote]:
+    def quotes(self, evidence: Evidence, count: int, without: Container[Quote] = ()) -> list[Quote]:
         """The first ones, each wording once, and before all those that name their aspect."""
         if evidence.reviews is None:
             return []
@@ -65,7 +65,7 @@ class Library:
         distinct: dict[str, Quote] = {}
         for quote in sorted(first, key=lambda quote: not names(quote.text, evidence.aspect)):
             distinct.setdefault(quote.text, quote)
-        return [quote for quote in distinct.values() if quote.text][:count]
+        return [quote for quote in distinct.values() if quote.text and quote not in without][:count]
 
     def pinned(self, pins: Sequence[str]) -> tuple[list[Picture], list[Quote]]:
         """Those that are still in the workspace."""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tdi_core.errors import InputError
+from tdi_core.groups import ours_first
 from tdi_core.results import changes, findings, gap, headline, periods, photos, reviews
 from tdi_core.results.changes import Change
 from tdi_core.results.comparison import Comparison, between
@@ -20,7 +21,7 @@ from tdi_core.results.headline import Figure
 from tdi_core.results.library import Library
 from tdi_core.results.measures import MEASURES, Measure
 from tdi_core.results.periods import Period
-from tdi_core.results.selection import OURS, VISITORS, Selection
+from tdi_core.results.selection import VISITORS, Selection
 from tdi_core.results.view import Result, View, in_period, with_derived_fields
 from tdi_core.store import imports
 from tdi_core.store.columns import among
@@ -264,9 +265,7 @@ class Results:
             if len(peers.attractions) > 1
             else []
         )
-        for rival in sorted(set(groups.values()) - set(own), key=lambda group: (group != OURS, group))[
-            :MOST_RIVALS
-        ]:
+        for rival in ours_first(set(groups.values()) - set(own))[:MOST_RIVALS]:
             found += self.against(selection.but(attraction=(), group=rival)).gaps(
                 "rival", 1.2, without_obvious=True
             )

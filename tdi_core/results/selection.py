@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tdi_core.errors import InputError
+from tdi_core.groups import OURS
 from tdi_core.results import periods
 from tdi_core.results.periods import Period
 from tdi_core.wording import country_in_a_sentence, country_name, language_name, listed
-
-OURS = "ours"
 
 
 class Field(NamedTuple):

@@ -8,7 +8,6 @@ from scipy import special
 
 from tdi_core.results import tallies
 from tdi_core.results.tallies import Tally
-from tdi_core.store.columns import tally
 
 ALPHA = 0.05
 Z = special.ndtri(1 - ALPHA / 2)
@@ -36,8 +35,8 @@ class Estimate(NamedTuple):
         """One row, with the groups in these proportions."""
         own = (weights / weights.sum())[:, None]
         value, inverse = (own * self.value).sum(0), (own**2 / self.precision).sum(0)
-        sums = (values.sum(0)[None] for values in (self.hits, self.total, self.visitors))
-        return Estimate(value[None], 1 / inverse[None], next(sums), next(sums), next(sums), self.is_share)
+        hits, total, visitors = (values.sum(0)[None] for values in (self.hits, self.total, self.visitors))
+        return Estimate(value[None], 1 / inverse[None], hits, total, visitors, self.is_share)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def columns(self) -> dict[str, np.ndarray]:
@@ -115,17 +114,6 @@ def chance_of_gap(own: Estimate, rest: Estimate) -> np.ndarray:
         spread = scatter * (1 / own.visitors + 1 / rest.visitors)
         p = 2 * special.stdtr(np.minimum(own.visitors, rest.visitors) - 1, -gap / np.sqrt(spread))
     return np.where(own.enough & rest.enough, p, np.nan)
-
-
-def lead(items: pd.DataFrame, labels: pd.Series) -> tuple[str, float]:
-    """The commonest label, and the p-value of its being no commoner than the runner-up."""
-    first, *others = tally(labels).index[:2]
-    rivals = labels[labels.isin([first, *others])]
-    own = estimate(tally_by(items.loc[rivals.index.unique()], rivals[rivals == first].astype(str), None))
-    if not others or not own.enough.item():
-        return first, np.nan
-    share, size = own.value.item(), own.precision.item()
-    return first, float(2 * special.ndtr(-max(share - 0.5 - 0.5 / size, 0) * 2 * size**0.5))
 
 
 def passes(p: pd.Series) -> pd.Series:

@@ -83,7 +83,7 @@ def quotes(results: Results, side: str) -> Section | None:
     for row in table.itertuples():
         evidence = partial(results.evidence, side, row.label)
         quoted = [quote for card in cards for quote in card.quotes]
-        own = [one for one in results.library.quotes(evidence(), 2 + len(quoted)) if one not in quoted][:2]
+        own = results.library.quotes(evidence(), 2, without=quoted)
         share = f", {percent(row.share)} of all" if row.enough else ""
         cards.append(Card(row.label, counted(row.count, "review") + share, quotes=own, evidence=evidence))
         rows += [(row.label, *quote[:5]) for quote in own]

@@ -51,8 +51,8 @@ def of_findings(title: str, findings: Sequence[Finding], library: Library, sente
         evidence = finding.evidence() if finding.is_illustrated else Evidence("")
         pictures = [] if evidence.photos is None else library.pictures(evidence.photos[:3])
         quoted = {quote for card in cards for quote in card.quotes}
-        quotes = [quote for quote in library.quotes(evidence, 1 + len(quoted)) if quote not in quoted]
-        cards.append(Card(KINDS[finding.kind], finding.text, pictures, quotes[:1], finding.evidence))
+        quotes = library.quotes(evidence, 1, without=quoted)
+        cards.append(Card(KINDS[finding.kind], finding.text, pictures, quotes, finding.evidence))
     rows = [(finding.text, KINDS[finding.kind], finding.attraction) for finding in findings]
     table = pd.DataFrame(rows, columns=["Finding", "Kind", "Attraction"])
     return Section(

@@ -5,8 +5,8 @@ import unicodedata
 from sqlite_utils import Database
 
 from tdi_core.errors import InputError
+from tdi_core.groups import OURS
 
-OURS = "ours"
 # One whose rows have all gone elsewhere is kept for an undo, and shown only for the sake of its edits.
 SHOWN = """merged_into IS NULL AND (
     EXISTS (SELECT 1 FROM photos WHERE attraction_id = attractions.id)

@@ -3,7 +3,7 @@
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store.database import as_list, frame, insert
+from tdi_core.store.database import AMONG, as_list, frame, insert
 
 UNASSIGNED = "Other photos"
 PLACEMENT = ["photo_id", "category_id", "copy_of", "late", "fit", "rank", "x", "y"]
@@ -114,7 +114,7 @@ def put(db: Database, attraction_id: int, placements: pd.DataFrame, names: dict[
 
 def release(db: Database, category_ids: list[int]) -> None:
     """Leave the photos that a build put in these categories unassigned."""
-    sql = "UPDATE placements SET category_id = NULL WHERE category_id IN (SELECT value FROM json_each(?))"
+    sql = f"UPDATE placements SET category_id = NULL WHERE category_id {AMONG}"
     db.execute(sql, [as_list(category_ids)])
 
 

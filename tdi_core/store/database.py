@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAIT_SECONDS = 60
+AMONG = "IN (SELECT value FROM json_each(?))"  # its parameter is made by `as_list`
 LOCKS = {"build": ".lock", "import": ".import.lock"}
 NOT_WRITABLE = "Cannot write to the workspace {}: check that its folder exists and is not read-only."
 NOT_OURS = "{} is not a TDI workspace: choose another file with --workspace."

@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from tdi_core.errors import InputError
 from tdi_core.ingest.records import Image, Review, Skipped
 from tdi_core.store import attractions
-from tdi_core.store.database import as_list, writing
+from tdi_core.store.database import AMONG, as_list, writing
 
 COUNTS = ("photos", "reviews", "duplicate_photos", "duplicate_reviews", "changed", "detail_rows", "skipped")
 
@@ -196,4 +196,4 @@ def clear_skipped(db: Database, paths: Iterable[str], files: Iterable[tuple[str,
         if f"{location}/".startswith(folders)
         or ((PurePosixPath(file).name, place) in read if place else PurePosixPath(file).name in names)
     ]
-    db.execute("DELETE FROM skipped WHERE rowid IN (SELECT value FROM json_each(?))", [as_list(settled)])
+    db.execute(f"DELETE FROM skipped WHERE rowid {AMONG}", [as_list(settled)])

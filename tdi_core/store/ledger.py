@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from sqlite_utils import Database
 
-from tdi_core.store.database import as_list
+from tdi_core.store.database import AMONG, as_list
 
 Row = dict[str, Any]  # by column, without the empty ones
 KEEP_FIRST = ("file", "visitor")
@@ -50,18 +50,18 @@ class Ledger:
 
     def load(self, **wanted: Iterable[Any]) -> None:
         """The items that have a version with any of these values, by column."""
-        where = " OR ".join(f"{column} IN (SELECT value FROM json_each(?))" for column in wanted)
+        where = " OR ".join(f"{column} {AMONG}" for column in wanted)
         sql = f"SELECT DISTINCT item_id FROM {self.versions_table} WHERE {where}"
         lists = [as_list(values) for values in wanted.values()]
         found = self.db.execute(sql, lists) if set(lists) != {"[]"} else ()
         items = [as_list(item for (item,) in found if item not in self.versions)]
-        among, names = "IN (SELECT value FROM json_each(?))", ("attraction_id", *self.columns)
+        names = ("attraction_id", *self.columns)
         for item, *values in self.db.execute(
-            f"SELECT id, {', '.join(names)} FROM {self.table} WHERE id {among}", items
+            f"SELECT id, {', '.join(names)} FROM {self.table} WHERE id {AMONG}", items
         ):
             self.stored[item] = filled(dict(zip(names, values, strict=True)))
         for record in self.db.execute(
-            f"SELECT * FROM {self.versions_table} WHERE item_id {among} ORDER BY 1, 2", items
+            f"SELECT * FROM {self.versions_table} WHERE item_id {AMONG} ORDER BY 1, 2", items
         ):
             item, part, attraction, differs = record[:4]
             said = self.stored.get(item, {}) | (json.loads(differs) if differs else {})
@@ -139,9 +139,7 @@ class Ledger:
         self._save_versions(self.stored | {change.item: change.after or {} for change in changes})
 
     def _delete(self, items: list[int]) -> None:
-        self.db.execute(
-            f"DELETE FROM {self.table} WHERE id IN (SELECT value FROM json_each(?))", [as_list(items)]
-        )
+        self.db.execute(f"DELETE FROM {self.table} WHERE id {AMONG}", [as_list(items)])
 
     def _insert(self, changes: list[Change], names: tuple[str, ...]) -> None:
         self.db.conn.executemany(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store.database import as_list, frame, writing
+from tdi_core.store.database import AMONG, as_list, frame, writing
 
 HALF = "<f2"
 
@@ -20,7 +20,7 @@ def listing(db: Database) -> pd.DataFrame:
 
 
 def jpegs(db: Database, hashes: Iterable[str], size: Literal["thumbnail", "preview"]) -> dict[str, bytes]:
-    sql = f"SELECT hash, {size} FROM previews WHERE hash IN (SELECT value FROM json_each(?))"
+    sql = f"SELECT hash, {size} FROM previews WHERE hash {AMONG}"
     return dict(db.execute(sql, [as_list(hashes)]))
 
 

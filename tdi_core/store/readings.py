@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sqlite_utils import Database
 
-from tdi_core.store.database import as_list, frame, writing
+from tdi_core.store.database import AMONG, as_list, frame, writing
 
 FULL_TEXT = (
     "CASE WHEN title != '' AND text != '' THEN title || char(10) || text ELSE coalesce(title, '') || text END"
@@ -76,8 +76,8 @@ def publish(db: Database, reader: str, decide: Callable[[np.ndarray], list[str]]
 def relabel(db: Database, attraction_ids: Iterable[int], decide: Callable[[np.ndarray], list[str]]) -> None:
     affected = frame(
         db,
-        """SELECT attraction_id, review_id, negative, neutral, positive, sentiment
-        FROM readings JOIN reviews ON id = review_id WHERE attraction_id IN (SELECT value FROM json_each(?))
+        f"""SELECT attraction_id, review_id, negative, neutral, positive, sentiment
+        FROM readings JOIN reviews ON id = review_id WHERE attraction_id {AMONG}
         ORDER BY negative, neutral""",
         [as_list(attraction_ids)],
     )

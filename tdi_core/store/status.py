@@ -50,13 +50,14 @@ def read(db: Database) -> Status:
                 AND (text != '' OR title != ''))"""
         ).fetchone()
         skipped = [Skipped(**row) for row in db.query("SELECT file, row, reason FROM skipped")]
+        synthetic = [one.synthetic for one in imports.listing(db)]
         return Status(
             counts,
             waiting[0],
             waiting[1],
             descriptions.fallback_note(models.info(db, models.DESCRIPTIONS)),
             skipped,
-            any(one.synthetic for one in imports.listing(db)),
-            not all(one.synthetic for one in imports.listing(db)),
+            any(synthetic),
+            not all(synthetic),
             merges.listing(db),
         )

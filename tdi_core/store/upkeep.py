@@ -3,10 +3,9 @@
 from sqlite_utils import Database
 
 from tdi_core.store import models
-from tdi_core.store.database import as_list
+from tdi_core.store.database import AMONG, as_list
 from tdi_core.store.ledger import Change, Photos, Reviews
 
-AMONG = "IN (SELECT value FROM json_each(?))"
 BUILT_FROM = ("attraction_id", "source", "title", "text")
 
 

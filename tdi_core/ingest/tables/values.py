@@ -23,6 +23,7 @@ from tdi_core.ingest.tables.relative_dates import count_back, is_relative
 from tdi_core.ingest.tables.table import Table
 from tdi_core.ingest.tables.trip_types import parse_trip_type
 from tdi_core.ingest.tables.words import is_anonymous, is_listed
+from tdi_core.wording import counted
 
 T = TypeVar("T")
 SHORT_YEAR_FIRST = re.compile(r"\d\d([./-])\d\d?\1\d\d?(?!\d)")
@@ -118,9 +119,9 @@ class Values:
         if not self.exported and "exported" not in self.columns:
             return list(map(dates.__getitem__, cells))
         days = parse_dates(self.cells("exported"), day_first)
-        counted = functools.cache(_counted_back)
+        back = functools.cache(_counted_back)
         return [
-            dates[cell] or counted(cell, self.exported or days[day])
+            dates[cell] or back(cell, self.exported or days[day])
             for cell, day in zip(cells, self.cells("exported"), strict=True)
         ]
 
@@ -129,18 +130,18 @@ class Values:
         undated = [cell for cell, date in rows if cell and not date]
         relative = set(filter(is_relative, set(undated)))
         if waiting := [cell for cell in undated if cell in relative]:
-            text = f'{_count(waiting, "date")} in "{header}", such as "{waiting[0]}", cannot be placed'
+            text = f'{counted(len(waiting), "date")} in "{header}", such as "{waiting[0]}", cannot be placed'
             self.notes.append(Note(f"{text} without the day of the export.", "exported"))
         self._dropped([cell for cell in undated if cell not in relative], "date", header, "unreadable", name)
         two_ways = functools.cache(has_two_readings)
         if vague := [cell for cell, date in rows if date and len(date) == 4 and two_ways(cell)]:
-            text = f'Only the year was kept of {_count(vague, "date")} in "{header}"'
+            text = f'Only the year was kept of {counted(len(vague), "date")} in "{header}"'
             self._note(f'{text}, as "{vague[0]}" may have the day or the month first.', "date_dmy", header)
 
     def _dropped(self, cells: Sequence[str], thing: str, header: str, why: str, name: str = "rating") -> None:
         if cells:
             self._note(
-                f'Left out {_count(cells, thing)} in "{header}" as {why}, such as "{cells[0][:40]}".',
+                f'Left out {counted(len(cells), thing)} in "{header}" as {why}, such as "{cells[0][:40]}".',
                 name,
                 header,
             )
@@ -155,7 +156,3 @@ def _is_rated(cell: str) -> bool:
 
 def _counted_back(cell: str, day: str | None) -> str | None:
     return count_back(cell, datetime.date.fromisoformat(day)) if day and len(day) == 10 else None
-
-
-def _count(cells: Sequence[str], thing: str) -> str:
-    return f"{len(cells):,} {thing}{'s' * (len(cells) != 1)}"
